@@ -21,6 +21,31 @@ type Cell struct {
 	Text   string
 }
 
+// TextCell returns a cell of text, which is Empty if the text is.
+func TextCell(text string) Cell {
+	if text == "" {
+		return Cell{}
+	}
+	return Cell{Type: Text, Text: text}
+}
+
+// BoolCell returns a cell that is true or false.
+func BoolCell(value bool) Cell {
+	if value {
+		return Cell{Type: Bool, Number: 1}
+	}
+	return Cell{Type: Bool}
+}
+
+// Put sets a row's cell in a column, from 0, and fills any gap before it with empty cells.
+func Put(row []Cell, column int, cell Cell) []Cell {
+	for len(row) <= column {
+		row = append(row, Cell{})
+	}
+	row[column] = cell
+	return row
+}
+
 // Limits on what a reader accepts.
 const (
 	MaxColumns       = 100_000
