@@ -41,7 +41,7 @@ type Network struct {
 	team                  *team.Team
 	work                  *kernel.Workspace
 	layers, size, scratch int
-	placed []func() // called once the parameters have their memory
+	placed                []func() // called once the parameters have their memory
 }
 
 // NewNetwork sets up copies of the layers. With more than one thread, Close it after use.

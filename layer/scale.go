@@ -6,7 +6,9 @@ import (
 	"example.com/nnctl/internal/kernel"
 )
 
-func init() { Register("scale", "multiplies each input by a learnt factor, which starts at 1", &Scale{}) }
+func init() {
+	Register("scale", "multiplies each input by a learnt factor, which starts at 1", &Scale{})
+}
 
 // Scale lets a network turn each input up or down as a whole.
 type Scale struct {

@@ -15,7 +15,9 @@ type Sigmoid struct{ SameWidth }
 func (Sigmoid) Forward(x, y *tensor.Dense) { kernel.Sigmoid(Floats(y), Floats(x)) }
 
 // Backward computes dx = dy · y(1 − y).
-func (Sigmoid) Backward(_, y, dy, dx *tensor.Dense) { kernel.SigmoidGrad(Floats(dx), Floats(dy), Floats(y)) }
+func (Sigmoid) Backward(_, y, dy, dx *tensor.Dense) {
+	kernel.SigmoidGrad(Floats(dx), Floats(dy), Floats(y))
+}
 
 // Range implements [Bounded].
 func (Sigmoid) Range() (low, high float64) { return 0, 1 }

@@ -13,9 +13,9 @@ func init() {
 
 // Moments are the options that [Adam] and [AdamW] share.
 type Moments struct {
-	Beta1   *float64  `json:"beta1" default:"0.9" min:"0" below:"1" doc:"how slowly the mean of the gradient forgets"`
-	Beta2   float64   `json:"beta2" default:"0.999" above:"0" below:"1" doc:"how slowly the mean of its square forgets"`
-	Epsilon float64   `json:"epsilon" default:"1e-8" min:"1e-30" doc:"keeps the divisor above 0"`
+	Beta1   *float64 `json:"beta1" default:"0.9" min:"0" below:"1" doc:"how slowly the mean of the gradient forgets"`
+	Beta2   float64  `json:"beta2" default:"0.999" above:"0" below:"1" doc:"how slowly the mean of its square forgets"`
+	Epsilon float64  `json:"epsilon" default:"1e-8" min:"1e-30" doc:"keeps the divisor above 0"`
 }
 
 // Memory implements [Optimizer].
