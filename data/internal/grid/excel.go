@@ -1,8 +1,6 @@
 package grid
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"regexp"
 	"strings"
@@ -11,14 +9,6 @@ import (
 // Uncalculated is the Text of an Error cell whose formula was saved without its result, as programs
 // other than spreadsheets save them. Opening and saving the workbook in a spreadsheet mends it.
 const Uncalculated = "#UNCALCULATED!"
-
-// ErrDamaged is the cause of every error about a file that does not follow its format.
-var ErrDamaged = errors.New("truncated or damaged")
-
-// Damaged says that a file, such as a "workbook", is truncated or damaged, and how that showed.
-func Damaged(file string, sign error) error {
-	return fmt.Errorf("the %s is %w (%s); copy, download or save it again", file, ErrDamaged, sign.Error())
-}
 
 // Styles tells a workbook's dates from its numbers, which differ only in how they are displayed.
 type Styles struct {

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 
@@ -18,8 +17,6 @@ const (
 	// maxTokenBytes leaves room for a cell's text to be written wholly in escapes.
 	maxTokenBytes = 8 * grid.MaxCellBytes
 )
-
-var errLongCell = fmt.Errorf("a cell holds more than the limit of %d bytes; shorten or remove it", grid.MaxCellBytes)
 
 // A scanner walks the elements of an XML part. Each element that child finds must be read to its
 // end: by child again, by skip or by appendText. After an error, these all return at once.
@@ -63,7 +60,7 @@ func (s *scanner) token() (kind uint8, content []byte) {
 	event, err := s.tokens.Event()
 	switch {
 	case s.input.N == 0:
-		s.err = errLongCell
+		s.err = grid.ErrLongCell
 	case errors.Is(err, io.EOF) || event.Type() == gosax.EventEOF:
 		s.err = damaged(errors.New("its XML breaks off"))
 	case err != nil:
@@ -153,7 +150,7 @@ func (s *scanner) appendText(dst []byte) []byte {
 			return dst
 		}
 		if len(dst) > grid.MaxCellBytes {
-			s.fail(errLongCell)
+			s.fail(grid.ErrLongCell)
 		}
 	}
 }
