@@ -1,0 +1,145 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A Scale takes x to (x − Center) × Factor.
+type Scale struct {
+	Center float64 `json:"center"`
+	Factor float64 `json:"factor"`
+}
+
+func (s Scale) apply(x float64) float64 { return (x - s.Center) * s.Factor }
+
+func (s Scale) valid() bool { return finite(s.Center, s.Factor) && s.Factor > 0 }
+
+// A NumberCode encodes a number, or a date in Unix seconds. A missing x becomes Fill. The inputs are, in order:
+//
+//   - z = (x − Center) × Factor, or if Clip is above 0, z / √(1 + (z/Clip)²);
+//   - if Flag is set, 1 for a missing value and otherwise 0;
+//   - for each of Periods, the sine and the cosine of 2π·x/period;
+//   - for each bin i, (r − BinMeans[i]) × BinScale, where r rises from 0 at Edges[i] to 1 at Edges[i+1],
+//     and is level outside them.
+type NumberCode struct {
+	Scale
+	Fill     float64   `json:"fill"`
+	Clip     float64   `json:"clip,omitempty"`
+	Flag     bool      `json:"flag,omitempty"`
+	Periods  []float64 `json:"periods,omitempty"`
+	Edges    []float64 `json:"edges,omitempty"`
+	BinMeans []float64 `json:"bin_means,omitempty"`
+	BinScale float64   `json:"bin_scale,omitempty"`
+
+	// full and empty are the bins' inputs where r is 1 and 0.
+	full, empty []float32
+}
+
+func (c *NumberCode) prepare() (width int, ok bool) {
+	bins := len(c.BinMeans)
+	ok = c.valid() && c.Clip >= 0 && finite(c.Fill) && c.accepts(c.Fill) &&
+		(len(c.Edges) == bins+1 || bins+len(c.Edges) == 0) &&
+		!slices.ContainsFunc(c.Periods, func(period float64) bool { return !(period >= 1) })
+	c.full, c.empty = make([]float32, bins), make([]float32, bins)
+	for i := 0; ok && i < bins; i++ {
+		c.full[i], c.empty[i] = c.binInput(i, 1), c.binInput(i, 0)
+		ok = c.Edges[i] < c.Edges[i+1] && finite(c.Edges[i+1]-c.Edges[i], float64(c.full[i]), float64(c.empty[i]))
+	}
+	return len(c.inputNames("")), ok
+}
+
+func (c *NumberCode) inputNames(column string) []string {
+	names := []string{column}
+	if c.Flag {
+		names = append(names, column+" missing")
+	}
+	for _, period := range c.Periods {
+		names = append(names, fmt.Sprintf("%s sin %.4g d", column, period/day), fmt.Sprintf("%s cos %.4g d", column, period/day))
+	}
+	for i := range c.BinMeans {
+		names = append(names, fmt.Sprintf("%s bin %d", column, i+1))
+	}
+	return names
+}
+
+// accepts reports whether x is a number whose inputs are finite.
+func (c *NumberCode) accepts(x float64) bool {
+	return math.Abs(c.apply(x)) <= math.MaxFloat32 || c.Clip > 0 && finite(x)
+}
+
+// refusal says why x is not accepted.
+func refusal(x float64) error {
+	if math.IsInf(x, 0) {
+		return errInfinite
+	}
+	return fmt.Errorf("%g is too large for the network's 32-bit numbers", x)
+}
+
+// put writes the inputs for x, which is missing or accepted.
+func (c *NumberCode) put(dst []float32, x float64) {
+	var flag float32
+	if math.IsNaN(x) {
+		x, flag = c.Fill, 1
+	}
+	z := c.apply(x)
+	if c.Clip > 0 {
+		z = clip(z, c.Clip)
+	}
+	dst[0], dst = float32(z), dst[1:]
+	if c.Flag {
+		dst[0], dst = flag, dst[1:]
+	}
+	for _, period := range c.Periods {
+		sin, cos := math.Sincos(2 * math.Pi * phase(x, period))
+		dst[0], dst[1], dst = float32(sin), float32(cos), dst[2:]
+	}
+	if len(c.full) > 0 {
+		bin, rise := locate(c.Edges, x)
+		copy(dst, c.full[:bin])
+		copy(dst[bin:], c.empty[bin:])
+		dst[bin] = c.binInput(bin, rise)
+	}
+}
+
+// putPlain is put for a code that has one input and no clip, in a form that the compiler inlines.
+func (c *NumberCode) putPlain(dst *float32, x float64) {
+	if math.IsNaN(x) {
+		x = c.Fill
+	}
+	*dst = float32(c.apply(x))
+}
+
+func (c *NumberCode) binInput(bin int, rise float64) float32 {
+	return float32((rise - c.BinMeans[bin]) * c.BinScale)
+}
+
+func clip(z, limit float64) float64 {
+	u := z / limit
+	if math.Abs(u) > 1e18 { // its square could overflow
+		return math.Copysign(limit, z)
+	}
+	return z / math.Sqrt(1+u*u)
+}
+
+// phase returns how far x is into its period, from 0 to 1.
+func phase(x, period float64) float64 { return x/period - math.Floor(x/period) }
+
+// locate returns the bin that x falls in, and how far up it, from 0 to 1.
+func locate(edges []float64, x float64) (bin int, rise float64) {
+	bin = countBelow(edges[1:len(edges)-1], x)
+	return bin, min(max((x-edges[bin])/(edges[bin+1]-edges[bin]), 0), 1)
+}
+
+// countBelow beats a binary search on so few bounds, since it has no branch to mispredict.
+func countBelow(bounds []float64, x float64) (n int) {
+	for _, bound := range bounds {
+		var below int
+		if bound < x {
+			below = 1
+		}
+		n += below
+	}
+	return n
+}
