@@ -14,7 +14,7 @@ func init() { Register("dense", "joins every input to every unit: y = x·W + b",
 
 // Dense is a fully connected layer: each unit sums the weighted inputs and its bias.
 type Dense struct {
-	Units    int         `json:"units" required:"true" min:"1" max:"1048576" doc:"the number of units"`
+	Units    int         `json:"units" required:"true" min:"1" max:"1048576" doc:"the number of units" example:"16"`
 	Bias     *bool       `json:"bias" default:"true" doc:"whether each unit has a bias"`
 	Init     Initializer `json:"init" doc:"how weights and biases start; glorot if absent"`
 	BiasInit Initializer `json:"bias_init" doc:"how biases start, if not by init"`

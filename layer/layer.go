@@ -60,6 +60,7 @@ var layers = part.NewFamily[Layer]("layer")
 //	doc:"…"              a line for `nnctl parts` and for editors
 //	default:"0.5"        the value of an absent key or a zero field; use a pointer if zero is a valid choice
 //	required:"true"      the key must be given
+//	example:"16"         a typical value of a required key, for `nnctl parts`
 //	enum:"a,b"           the allowed strings
 //	min, max, above, below  bounds on a number
 func Register(name, doc string, example Layer) { layers.Register(name, doc, example) }
