@@ -19,6 +19,9 @@ func Decode(text []byte, into any) error {
 	if err != nil {
 		return err
 	}
+	if members, ok := tree.(object); ok {
+		tree = members.without(schemaKey)
+	}
 	return decode("", tree, reflect.ValueOf(into).Elem(), Option{})
 }
 
@@ -79,8 +82,7 @@ func decodePart(path string, tree any, v reflect.Value) error {
 	}
 	instance := reflect.New(kind.Type)
 	v.Set(instance)
-	options := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.key == "type" })
-	return decodeStruct(path, options, instance.Elem())
+	return decodeStruct(path, members.without("type"), instance.Elem())
 }
 
 // spelledOut reads the shorthand "relu" as {"type": "relu"}.
@@ -123,7 +125,7 @@ func decodeOption(path string, tree any, field reflect.Value, o Option) error {
 	switch {
 	case tree == nil && o.Required():
 		return at(path, fmt.Errorf("the key is missing; give %s", o.Tag.Get("doc")))
-	case tree == nil && field.Kind() == reflect.Struct && !isCustom(field):
+	case tree == nil && field.Kind() == reflect.Struct && !isCustom(field.Type()):
 		return decodeStruct(path, object{}, field)
 	case tree == nil:
 		return nil
@@ -140,8 +142,8 @@ func decodeOption(path string, tree any, field reflect.Value, o Option) error {
 
 func isZero(tree any) bool { return tree == false || tree == "" || tree == json.Number("0") }
 
-func isCustom(v reflect.Value) bool {
-	return reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[json.Unmarshaler]())
+func isCustom(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
 }
 
 func decodeList(path string, tree any, v reflect.Value, o Option) error {

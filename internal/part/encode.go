@@ -26,7 +26,7 @@ func encode(path string, v reflect.Value, depth int) (any, error) {
 	if k := v.Kind(); (k == reflect.Pointer || k == reflect.Interface) && v.IsNil() {
 		return nil, at(path, errors.New("must not be nil"))
 	}
-	if !isCustom(v) {
+	if !isCustom(v.Type()) {
 		switch v.Kind() {
 		case reflect.Pointer:
 			return encode(path, v.Elem(), depth)
@@ -44,7 +44,7 @@ func encode(path string, v reflect.Value, depth int) (any, error) {
 	if err != nil {
 		return nil, at(path, err)
 	}
-	if !isCustom(v) && (v.CanFloat() || v.CanInt()) {
+	if !isCustom(v.Type()) && (v.CanFloat() || v.CanInt()) {
 		return json.Number(text), nil
 	}
 	return parse(text)

@@ -7,6 +7,7 @@
 //	doc       one line for `nnctl parts` and for editors
 //	default   the value of an absent key, and of a field left zero in Go
 //	required  "true" if the key must be there
+//	example   a typical value, which a required key should have
 //	enum      the allowed strings, with commas between
 //	min, max, above, below  bounds on numbers, also inside lists and maps
 package part
@@ -16,6 +17,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -77,6 +79,19 @@ func (f *Family) Kind(name string) (Kind, bool) {
 	defer mu.RUnlock()
 	k, ok := f.kinds[name]
 	return k, ok
+}
+
+func (f *Family) members() []Kind {
+	mu.RLock()
+	defer mu.RUnlock()
+	return slices.SortedFunc(maps.Values(f.kinds), func(a, b Kind) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Families lists the registries of the packages in this program, in alphabetical order.
+func Families() []*Family {
+	mu.RLock()
+	defer mu.RUnlock()
+	return slices.SortedFunc(maps.Values(families), func(a, b *Family) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // FamilyOf returns the family of an interface type, or nil.

@@ -60,14 +60,13 @@ func (o Option) Enum() []string {
 	return strings.FieldsFunc(o.Tag.Get("enum"), func(r rune) bool { return r == ',' })
 }
 
-// A Bound is a limit on a number, named by its tag and by its JSON Schema keyword.
-type Bound struct {
-	Tag, Keyword, Phrase string
+// A bound is a limit on a number, named by its tag and by its JSON Schema keyword.
+type bound struct {
+	tag, keyword, phrase string
 	holds                func(x, limit float64) bool
 }
 
-// Bounds are the limits that an option can have.
-var Bounds = []Bound{
+var bounds = []bound{
 	{"min", "minimum", "at least", func(x, limit float64) bool { return x >= limit }},
 	{"above", "exclusiveMinimum", "above", func(x, limit float64) bool { return x > limit }},
 	{"max", "maximum", "at most", func(x, limit float64) bool { return x <= limit }},
@@ -75,13 +74,13 @@ var Bounds = []Bound{
 }
 
 func (o Option) checkNumber(x float64) error {
-	for _, b := range Bounds {
-		text := o.Tag.Get(b.Tag)
+	for _, b := range bounds {
+		text := o.Tag.Get(b.tag)
 		if text == "" {
 			continue
 		}
 		if limit, err := strconv.ParseFloat(text, 64); err != nil || !b.holds(x, limit) {
-			return fmt.Errorf("must be %s %s, not %s", b.Phrase, text, strconv.FormatFloat(x, 'g', 15, 64))
+			return fmt.Errorf("must be %s %s, not %s", b.phrase, text, strconv.FormatFloat(x, 'g', 15, 64))
 		}
 	}
 	return nil

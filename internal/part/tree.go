@@ -34,6 +34,10 @@ func (o object) get(key string) any {
 	return nil
 }
 
+func (o object) without(key string) object {
+	return slices.DeleteFunc(slices.Clone(o), func(m member) bool { return m.key == key })
+}
+
 // MarshalJSON implements json.Marshaler.
 func (o object) MarshalJSON() ([]byte, error) { return []byte(oneLine(o)), nil }
 
