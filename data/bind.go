@@ -94,7 +94,7 @@ func (b *Binding) Inputs(dst []float32, rows []int) {
 
 func (c *boundColumn) putNumbers(dst []float32, stride int, rows []int, scratch *[tileRows]float64) {
 	code, numbers := c.Number, c.numbers
-	if c.plain() {
+	if c.plain {
 		for i, row := range rows {
 			code.putPlain(&dst[i*stride], numbers[row])
 		}
@@ -108,8 +108,6 @@ func (c *boundColumn) putNumbers(dst []float32, stride int, rows []int, scratch 
 		code.put(dst[i*stride:], x)
 	}
 }
-
-func (f *Feature) plain() bool { return f.width == 1 && f.Number.Clip == 0 }
 
 func (c *boundColumn) putLabels(dst []float32, stride int, rows []int) {
 	for i, row := range rows {

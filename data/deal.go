@@ -75,16 +75,16 @@ func (p *Problem) bundle(rows []int, group string) (bundles []bundle, bundleOf [
 
 // strata returns what puts a row with its like: its class, or the quantile of its target.
 func (p *Problem) strata(rows []int) func(row int) int {
-	if p.Classes != nil {
+	if p.Classes != nil || len(rows) == 0 {
 		return func(row int) int { return max(p.Class(row), 0) }
 	}
 	target := p.targets[0].Numbers
 	sorted := sortedSample(pick(target, rows))
-	var bounds []float64
-	for i, n := 1, min(10, len(rows)/10); i < n; i++ {
-		bounds = append(bounds, quantile(sorted, float64(i)/float64(n)))
+	edges := make([]float64, min(max(len(rows)/10, 1), 10)+1)
+	for i := range edges {
+		edges[i] = quantile(sorted, float64(i)/float64(len(edges)-1))
 	}
-	return func(row int) int { return countBelow(bounds, target[row]) }
+	return func(row int) int { return binOf(edges, target[row]) }
 }
 
 // byStratum returns the bundles one stratum after another, and otherwise in random order.

@@ -36,6 +36,7 @@ type Feature struct {
 
 	field        Field
 	start, width int
+	plain        bool // its one input is a scaled number
 }
 
 // Span returns the feature's first input, and the one after its last.
@@ -88,9 +89,13 @@ func (e *Encoding) prepareInputs() error {
 		return errors.New("the features do not match the columns")
 	}
 	e.width = 0
+	bins := 0
 	for i, field := range fields {
 		f := &e.Features[i]
-		if f.field, f.start = field, e.width; !f.prepare() {
+		if f.Number != nil {
+			bins += len(f.Number.BinMeans)
+		}
+		if f.field, f.start = field, e.width; bins > spareWidth || !f.prepare() {
 			return fmt.Errorf("the code of column %q is not valid", field.Name)
 		}
 		if e.width += f.width; e.width > MaxWidth {
@@ -114,6 +119,7 @@ func (f *Feature) prepare() (ok bool) {
 	case f.Category != nil:
 		f.width, ok = f.Category.prepare()
 	}
+	f.plain = f.Number != nil && f.width == 1 && f.Number.Clip == 0
 	return ok
 }
 

@@ -97,12 +97,7 @@ func (f *fitter) outcomes() (outcomes []func(row int) float64) {
 		classes = []int{1}
 	}
 	for _, class := range classes[:min(len(classes), mostEffects)] {
-		outcomes = append(outcomes, func(row int) float64 {
-			if f.Class(row) == class {
-				return 1
-			}
-			return 0
-		})
+		outcomes = append(outcomes, func(row int) float64 { return indicator(f.Class(row) == class) })
 	}
 	return outcomes
 }

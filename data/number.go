@@ -33,8 +33,8 @@ type NumberCode struct {
 	BinMeans []float64 `json:"bin_means,omitempty"`
 	BinScale float64   `json:"bin_scale,omitempty"`
 
-	// full and empty are the bins' inputs where r is 1 and 0.
-	full, empty []float32
+	// steps holds the inputs of all bins for an x at each bin's lower edge, so that one copy writes them.
+	steps []float32
 }
 
 func (c *NumberCode) prepare() (width int, ok bool) {
@@ -42,10 +42,13 @@ func (c *NumberCode) prepare() (width int, ok bool) {
 	ok = c.valid() && c.Clip >= 0 && finite(c.Fill) && c.accepts(c.Fill) &&
 		(len(c.Edges) == bins+1 || bins+len(c.Edges) == 0) &&
 		!slices.ContainsFunc(c.Periods, func(period float64) bool { return !(period >= 1) })
-	c.full, c.empty = make([]float32, bins), make([]float32, bins)
-	for i := 0; ok && i < bins; i++ {
-		c.full[i], c.empty[i] = c.binInput(i, 1), c.binInput(i, 0)
-		ok = c.Edges[i] < c.Edges[i+1] && finite(c.Edges[i+1]-c.Edges[i], float64(c.full[i]), float64(c.empty[i]))
+	c.steps = make([]float32, 0, bins*bins)
+	for bin := 0; ok && bin < bins; bin++ {
+		ok = c.Edges[bin] < c.Edges[bin+1] &&
+			finite(c.Edges[bin+1]-c.Edges[bin], float64(c.binInput(bin, 0)), float64(c.binInput(bin, 1)))
+		for i := range bins {
+			c.steps = append(c.steps, c.binInput(i, indicator(i < bin)))
+		}
 	}
 	return len(c.inputNames("")), ok
 }
@@ -95,10 +98,9 @@ func (c *NumberCode) put(dst []float32, x float64) {
 		sin, cos := math.Sincos(2 * math.Pi * phase(x, period))
 		dst[0], dst[1], dst = float32(sin), float32(cos), dst[2:]
 	}
-	if len(c.full) > 0 {
+	if bins := len(c.BinMeans); bins > 0 {
 		bin, rise := locate(c.Edges, x)
-		copy(dst, c.full[:bin])
-		copy(dst[bin:], c.empty[bin:])
+		copy(dst[:bins], c.steps[bin*bins:])
 		dst[bin] = c.binInput(bin, rise)
 	}
 }
@@ -128,18 +130,24 @@ func phase(x, period float64) float64 { return x/period - math.Floor(x/period) }
 
 // locate returns the bin that x falls in, and how far up it, from 0 to 1.
 func locate(edges []float64, x float64) (bin int, rise float64) {
-	bin = countBelow(edges[1:len(edges)-1], x)
-	return bin, min(max((x-edges[bin])/(edges[bin+1]-edges[bin]), 0), 1)
+	switch bins := len(edges) - 1; {
+	case x < edges[0]:
+		return 0, 0
+	case x > edges[bins]:
+		return bins - 1, 1
+	}
+	bin = binOf(edges, x)
+	return bin, (x - edges[bin]) / (edges[bin+1] - edges[bin])
 }
 
-// countBelow beats a binary search on so few bounds, since it has no branch to mispredict.
-func countBelow(bounds []float64, x float64) (n int) {
-	for _, bound := range bounds {
-		var below int
-		if bound < x {
-			below = 1
+// binOf returns the last bin whose lower edge is below x, or the first. It halves with no branch to mispredict.
+func binOf(edges []float64, x float64) (bin int) {
+	for n := len(edges) - 1; n > 1; n -= n >> 1 {
+		var above int
+		if x > edges[bin+n>>1] {
+			above = 1
 		}
-		n += below
+		bin += n >> 1 & -above
 	}
-	return n
+	return bin
 }

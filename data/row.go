@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"time"
 
 	"example.com/nnctl/data/internal/value"
@@ -20,6 +21,9 @@ func (e *Encoding) Row(dst []float32, values map[string]any) error {
 		v, ok := values[f.Name]
 		if !ok {
 			return e.looselyNamedRow(dst, values)
+		}
+		if x, ok := v.(float64); ok && f.putUsual(dst, x) {
+			continue
 		}
 		if err := f.put(dst, v); err != nil {
 			return err
@@ -62,8 +66,10 @@ func (e *Encoding) Numbers(dst []float32, numbers []float64) error {
 		return e.countError(len(numbers))
 	}
 	for i, x := range numbers {
-		if err := e.Features[i].putNumber(dst, x); err != nil {
-			return err
+		if f := &e.Features[i]; !f.putUsual(dst, x) {
+			if err := f.putNumber(dst, x); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -72,6 +78,16 @@ func (e *Encoding) Numbers(dst []float32, numbers []float64) error {
 func (e *Encoding) countError(given int) error {
 	return fmt.Errorf("the row has %s, and the model takes %d: %s",
 		counted(given, "value"), len(e.Features), quoted(e.Schema.With(Input).names()))
+}
+
+// putUsual writes a plain feature's ordinary number without a call, and reports whether that was the case.
+func (f *Feature) putUsual(row []float32, x float64) bool {
+	if !f.plain {
+		return false
+	}
+	z := f.Number.apply(x)
+	row[f.start] = float32(z)
+	return math.Abs(z) <= math.MaxFloat32
 }
 
 // put writes the feature's inputs into a whole row.
@@ -96,22 +112,28 @@ func (f *Feature) putAny(row []float32, v reflect.Value) error {
 		return f.putNumber(row, math.NaN())
 	case v.CanFloat():
 		return f.putNumber(row, v.Float())
+	case f.Category != nil && (v.CanInt() || v.CanUint()) && !holdsExactly(v):
+		return f.putText(row, fmt.Sprintf("%d", v.Interface()))
 	case v.CanInt():
 		return f.putNumber(row, float64(v.Int()))
 	case v.CanUint():
 		return f.putNumber(row, float64(v.Uint()))
 	case v.Kind() == reflect.String:
 		return f.putText(row, v.String())
+	case v.Kind() == reflect.Bool && f.field.Kind == Numeric:
+		return f.putNumber(row, indicator(v.Bool()))
 	case v.Kind() == reflect.Bool && f.field.Kind != Date:
-		if v.Bool() {
-			return f.putText(row, "1")
-		}
-		return f.putText(row, "0")
+		return f.putText(row, strconv.FormatBool(v.Bool()))
 	}
 	if date, ok := reflect.TypeAssert[time.Time](v); ok && f.field.Kind == Date {
 		return f.putNumber(row, unixSeconds(date))
 	}
 	return fmt.Errorf("column %q is %s, and cannot take a %s", f.Name, f.field.Kind, v.Type())
+}
+
+// holdsExactly reports whether a float64 keeps every digit of an integer, as a code needs.
+func holdsExactly(v reflect.Value) bool {
+	return v.CanInt() && max(v.Int(), -v.Int()) < 1<<53 || v.CanUint() && v.Uint() < 1<<53
 }
 
 func (f *Feature) putNumber(row []float32, x float64) error {
@@ -122,8 +144,6 @@ func (f *Feature) putNumber(row []float32, x float64) error {
 		}
 	case !code.accepts(x) && !math.IsNaN(x):
 		return fmt.Errorf("column %q: %w", f.Name, refusal(x))
-	case f.plain():
-		code.putPlain(&row[f.start], x)
 	default:
 		code.put(row[f.start:], x)
 	}
@@ -147,12 +167,12 @@ func (f *Feature) putText(row []float32, text string) error {
 
 // numbered returns the level of a label that is given as a number.
 func (c *CategoryCode) numbered(x float64) int {
-	level := lookUp(c.levels.numbers, x)
-	switch {
-	case math.IsNaN(x):
+	if math.IsNaN(x) {
 		return noLabel
-	case level == notFound && (x == 0 || x == 1) && c.levels.twoWay():
-		return lookUp(c.levels.truths, x == 1)
 	}
-	return level
+	if level := lookUp(c.levels.numbers, x); level != notFound {
+		return level
+	}
+	var buffer [32]byte
+	return c.Level(string(value.AppendNumber(buffer[:0], x)))
 }

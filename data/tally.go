@@ -62,6 +62,13 @@ func (s *Surprise) add(rows int, examples ...string) {
 	}
 }
 
+func (t Tally) rows() (n int) {
+	for _, s := range t {
+		n += s.Rows
+	}
+	return n
+}
+
 // Notes words the tally for a user.
 func (t Tally) Notes() []string {
 	var notes []string

@@ -39,6 +39,9 @@ func (p *Problem) settleTarget() (err error) {
 		return err
 	}
 	p.Notes = append(p.Notes, p.Tally.Notes()...)
+	if weightless := p.Table.Len() - len(p.Rows) - p.Tally.rows(); weightless > 0 {
+		p.note("column %q: %s with a weight of 0; left out", p.Spec.Weight, counted(weightless, "row"))
+	}
 	if len(p.Rows) == 0 {
 		return fmt.Errorf("%s has no row to learn from: each lacks its target %s, or has a weight of 0",
 			p.Table.name(), quoted(p.Spec.Target))
