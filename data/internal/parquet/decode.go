@@ -87,6 +87,12 @@ func date(seconds float64) grid.Cell { return grid.Cell{Type: grid.Date, Number:
 
 // single reads a float32 by its shortest digits, as from the same table's CSV: 0.1, not 0.10000000149.
 func single(x float32) grid.Cell {
+	// Trying one more decimal at a time is quicker than printing, and within these bounds the products are exact.
+	for scale := 1.0; scale <= 1e12 && math.Abs(float64(x)) < 1<<24; scale *= 10 {
+		if short := math.RoundToEven(float64(x)*scale) / scale; float32(short) == x {
+			return number(short)
+		}
+	}
 	digits := strconv.AppendFloat(make([]byte, 0, 24), float64(x), 'e', -1, 32)
 	wide, _ := strconv.ParseFloat(string(digits), 64) // It parses all that AppendFloat writes.
 	return number(wide)

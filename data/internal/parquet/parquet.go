@@ -1,4 +1,7 @@
 // Package parquet reads a Parquet file of flat columns as a book of one sheet, a page of each column at a time.
+//
+// Most writers store no checksums, so damage inside a page can go unseen. parquet-go also trusts the
+// run lengths in a page, and a damaged one can make it allocate gigabytes.
 package parquet
 
 import (

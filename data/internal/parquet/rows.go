@@ -86,7 +86,7 @@ func (r *rows) nextGroup() error {
 	r.groups, r.left = r.groups[1:], group.NumRows()
 	chunks := group.ColumnChunks()
 	for _, c := range r.columns {
-		if count := chunks[c.index].NumValues(); count != r.left && r.left != 0 {
+		if count := chunks[c.index].NumValues(); count != r.left {
 			return damaged(fmt.Errorf("column %q has %d values for %d rows", c.name, count, r.left))
 		}
 		r.readers = append(r.readers, parquet.NewColumnChunkValueReader(chunks[c.index]))

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	errPassword = errors.New("the workbook is password-protected; open it in a spreadsheet and save a copy without the password")
+	errPassword = errors.New("the workbook is password-protected; open it in a spreadsheet and save a copy with no password or protection")
 	errOld      = errors.New("the workbook is in a format older than Excel 97 (BIFF8); open it in a spreadsheet and save it as .xlsx")
 	errNoBook   = errors.New("the file is an Office document but not an Excel workbook; save its table as .xlsx or .csv")
 )
