@@ -104,9 +104,7 @@ func (c *boundColumn) putNumbers(dst []float32, stride int, rows []int, scratch 
 	for i, row := range rows {
 		scratch[i] = numbers[row]
 	}
-	for i, x := range scratch[:len(rows)] {
-		code.put(dst[i*stride:], x)
-	}
+	code.put(dst, stride, scratch[:len(rows)])
 }
 
 func (c *boundColumn) putLabels(dst []float32, stride int, rows []int) {

@@ -3,8 +3,6 @@ package data
 import (
 	"fmt"
 	"slices"
-
-	"example.com/nnctl/data/internal/value"
 )
 
 // A CategoryCode encodes a label. Its first Hot inputs are 0, but for a 1 in the label's slot; a slot of -1 sets none.
@@ -13,6 +11,8 @@ type CategoryCode struct {
 	// Levels are the labels of the training rows. Those of a boolean column are "false" and "true",
 	// and stand for every other spelling.
 	Levels []string `json:"levels"`
+	// Spellings are how the training rows wrote a boolean column, for a consumer that can only match exact text.
+	Spellings []string `json:"spellings,omitempty"`
 	// Slots has a slot for each level. Rare levels share Other, which is also that of an unknown label.
 	Slots []int `json:"slots"`
 	Other int   `json:"other"`
@@ -78,21 +78,4 @@ func (c *CategoryCode) put(dst []float32, level int) {
 	if slot != noSlot {
 		dst[slot] = 1
 	}
-}
-
-// asTruths returns a column of yes and no, however spelt, with the levels "false" and "true".
-func (c *Column) asTruths() *Column {
-	truths := &Column{Name: c.Name, Kind: Boolean, Levels: []string{"false", "true"}, Codes: make([]int32, len(c.Codes))}
-	recode := slices.Repeat([]int32{-1}, len(c.Levels)+1)
-	for level, label := range c.Levels {
-		if truth, ok := value.Bool(label); ok && truth {
-			recode[level+1] = 1
-		} else if ok {
-			recode[level+1] = 0
-		}
-	}
-	for row, code := range c.Codes {
-		truths.Codes[row] = recode[code+1]
-	}
-	return truths
 }

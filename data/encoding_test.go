@@ -63,6 +63,7 @@ func TestWeightOfTwoIsARepeatedRow(t *testing.T) {
 func TestCategoriesAndBooleans(t *testing.T) {
 	e := fit(problem(data.Spec{}, labels("port", "S|C|S|"), ofKind(data.Boolean, labels("paid", "yes|no|Yes|yes")), labels("y", "a|b|a|b")))
 	equal(t, e.InputNames(), []string{"port=C", "port=S", "port missing", "paid=true"})
+	equal(t, e.Features[1].Category.Spellings, []string{"Yes", "no", "yes"})
 	later := table(labels("PAID", "FALSE|TRUE||0"), numbers("extra", 1, 2, 3, 4), labels("port", " s|Q|?|C"))
 	equal(t, inputs(e, later), []float32{0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 1, 1, 1, 0, 0, 0})
 

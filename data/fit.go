@@ -126,8 +126,8 @@ func (c *NumberCode) fitBins(sorted []float64, bins int, scale float64) {
 	}
 	c.Edges, c.BinScale, c.BinMeans = edges, scale, make([]float64, len(edges)-1)
 	for _, x := range sorted {
-		bin, rise := locate(edges, x)
-		c.BinMeans[bin] += rise
+		bin := binOf(edges, x)
+		c.BinMeans[bin] += rise(edges[bin], edges[bin+1], x)
 	}
 	for i := range c.BinMeans {
 		through, _ := slices.BinarySearch(sorted, math.Nextafter(edges[i+1], math.Inf(1)))

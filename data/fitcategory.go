@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"example.com/nnctl/data/internal/value"
 )
 
 const (
@@ -15,7 +17,7 @@ const (
 
 func (f *fitter) fitCategory(c *Column) *CategoryCode {
 	if c.Kind == Boolean {
-		return f.fitBoolean(c.asTruths())
+		return f.fitBoolean(c)
 	}
 	counts := c.countsIn(f.train)
 	levels := slices.DeleteFunc(upTo(len(counts)), func(level int) bool { return counts[level] == 0 })
@@ -50,8 +52,18 @@ func (f *fitter) fitCategory(c *Column) *CategoryCode {
 
 // fitBoolean makes one input, which is 1 for true.
 func (f *fitter) fitBoolean(c *Column) *CategoryCode {
-	code := &CategoryCode{Levels: c.Levels, Slots: []int{noSlot, 0}, Other: noSlot, Missing: noSlot, Hot: 1}
-	if counts := c.countsIn(f.train); counts[1] > counts[0] {
+	code := &CategoryCode{Levels: []string{"false", "true"}, Slots: []int{noSlot, 0}, Other: noSlot, Missing: noSlot, Hot: 1}
+	var trues, all int
+	for level, count := range c.countsIn(f.train) {
+		if count > 0 {
+			code.Spellings = append(code.Spellings, c.Levels[level])
+		}
+		if truth, _ := value.Bool(c.Levels[level]); truth {
+			trues += count
+		}
+		all += count
+	}
+	if slices.Sort(code.Spellings); 2*trues > all {
 		code.Missing = 0
 	}
 	f.flagMissing(code, c)

@@ -39,7 +39,7 @@ type NumberCode struct {
 
 func (c *NumberCode) prepare() (width int, ok bool) {
 	bins := len(c.BinMeans)
-	ok = c.valid() && c.Clip >= 0 && finite(c.Fill) && c.accepts(c.Fill) &&
+	ok = c.valid() && c.Clip >= 0 && bins <= maxBins && finite(c.Fill) && c.accepts(c.Fill) &&
 		(len(c.Edges) == bins+1 || bins+len(c.Edges) == 0) &&
 		!slices.ContainsFunc(c.Periods, func(period float64) bool { return !(period >= 1) })
 	c.steps = make([]float32, 0, bins*bins)
@@ -80,28 +80,44 @@ func refusal(x float64) error {
 	return fmt.Errorf("%g is too large for the network's 32-bit numbers", x)
 }
 
-// put writes the inputs for x, which is missing or accepted.
-func (c *NumberCode) put(dst []float32, x float64) {
-	var flag float32
-	if math.IsNaN(x) {
-		x, flag = c.Fill, 1
-	}
-	z := c.apply(x)
-	if c.Clip > 0 {
-		z = clip(z, c.Clip)
-	}
-	dst[0], dst = float32(z), dst[1:]
+// put writes the inputs for numbers that are missing or accepted, a stride apart, and fills in those missing.
+// Each stage is a short loop of its own, so that the processor works on many rows at once.
+func (c *NumberCode) put(dst []float32, stride int, numbers []float64) {
+	next := 1
 	if c.Flag {
-		dst[0], dst = flag, dst[1:]
+		for i, x := range numbers {
+			dst[i*stride+1] = float32(indicator(math.IsNaN(x)))
+		}
+		next++
+	}
+	for i, x := range numbers {
+		if math.IsNaN(x) {
+			x, numbers[i] = c.Fill, c.Fill
+		}
+		dst[i*stride] = float32(clip(c.apply(x), c.Clip))
 	}
 	for _, period := range c.Periods {
-		sin, cos := math.Sincos(2 * math.Pi * phase(x, period))
-		dst[0], dst[1], dst = float32(sin), float32(cos), dst[2:]
+		for i, x := range numbers {
+			sin, cos := math.Sincos(2 * math.Pi * phase(x, period))
+			dst[i*stride+next], dst[i*stride+next+1] = float32(sin), float32(cos)
+		}
+		next += 2
 	}
-	if bins := len(c.BinMeans); bins > 0 {
-		bin, rise := locate(c.Edges, x)
-		copy(dst[:bins], c.steps[bin*bins:])
-		dst[bin] = c.binInput(bin, rise)
+	if len(c.BinMeans) > 0 {
+		c.putBins(dst[next:], stride, numbers)
+	}
+}
+
+func (c *NumberCode) putBins(dst []float32, stride int, numbers []float64) {
+	var found [tileRows]uint8
+	for i, x := range numbers {
+		found[i] = uint8(binOf(c.Edges, x))
+	}
+	bins := len(c.BinMeans)
+	for i, x := range numbers {
+		bin, inputs := int(found[i]), dst[i*stride:][:bins]
+		copy(inputs, c.steps[bin*bins:])
+		inputs[bin] = c.binInput(bin, rise(c.Edges[bin], c.Edges[bin+1], x))
 	}
 }
 
@@ -113,11 +129,14 @@ func (c *NumberCode) putPlain(dst *float32, x float64) {
 	*dst = float32(c.apply(x))
 }
 
-func (c *NumberCode) binInput(bin int, rise float64) float32 {
-	return float32((rise - c.BinMeans[bin]) * c.BinScale)
+func (c *NumberCode) binInput(bin int, r float64) float32 {
+	return float32((r - c.BinMeans[bin]) * c.BinScale)
 }
 
 func clip(z, limit float64) float64 {
+	if limit == 0 {
+		return z
+	}
 	u := z / limit
 	if math.Abs(u) > 1e18 { // its square could overflow
 		return math.Copysign(limit, z)
@@ -128,16 +147,15 @@ func clip(z, limit float64) float64 {
 // phase returns how far x is into its period, from 0 to 1.
 func phase(x, period float64) float64 { return x/period - math.Floor(x/period) }
 
-// locate returns the bin that x falls in, and how far up it, from 0 to 1.
-func locate(edges []float64, x float64) (bin int, rise float64) {
-	switch bins := len(edges) - 1; {
-	case x < edges[0]:
-		return 0, 0
-	case x > edges[bins]:
-		return bins - 1, 1
+// rise returns how far x is from low to high, from 0 to 1.
+func rise(low, high, x float64) float64 {
+	switch {
+	case x < low:
+		return 0
+	case x > high:
+		return 1
 	}
-	bin = binOf(edges, x)
-	return bin, (x - edges[bin]) / (edges[bin+1] - edges[bin])
+	return (x - low) / (high - low)
 }
 
 // binOf returns the last bin whose lower edge is below x, or the first. It halves with no branch to mispredict.

@@ -145,7 +145,7 @@ func (f *Feature) putNumber(row []float32, x float64) error {
 	case !code.accepts(x) && !math.IsNaN(x):
 		return fmt.Errorf("column %q: %w", f.Name, refusal(x))
 	default:
-		code.put(row[f.start:], x)
+		code.put(row[f.start:], 0, []float64{x})
 	}
 	return nil
 }
