@@ -1,6 +1,15 @@
 package kernel
 
-// Affine is the map y = x·W + b on rows of In numbers.
+import "unsafe"
+
+// With one row there is nothing to reuse and every cycle of delay counts, so
+// that case has routines of its own.
+var (
+	forwardRow  = forwardRowGo
+	backwardRow = backwardRowGo
+)
+
+// Affine is the map y = x·W + b from rows of In ≥ 1 numbers to rows of Out ≥ 1.
 //
 // Weights and WeightGrad have In rows of Padded(Out) numbers. Bias and BiasGrad
 // are one such row, or nil. The padding is zero and stays so.
@@ -10,25 +19,73 @@ type Affine struct {
 	Work                                *Workspace
 }
 
-// Forward sets y = x·W + b.
+// Forward sets y = x·W + b. A row gives the same bits alone as in a batch.
 func (f *Affine) Forward(x, y []float32, rows int) {
-	f.Work.MatMul(Matrix{y, rows, f.Out, f.Out}, Matrix{x, rows, f.In, f.In}, Matrix{f.Weights, f.In, f.Out, Padded(f.Out)}, false, false)
-	for i := 0; i < rows && f.Bias != nil; i++ {
-		row := y[i*f.Out:][:f.Out]
-		Add(row, row, f.Bias)
+	if rows == 1 && f.holds(f.Weights, f.Bias) && len(x) >= f.In && len(y) >= f.Out {
+		forwardRow(f, &x[0], &y[0])
+		return
 	}
+	f.forwardBatch(x, y, rows)
 }
 
 // Backward sets WeightGrad = xᵀ·dy, BiasGrad to the sum of dy's rows and,
 // unless dx is nil, dx = dy·Wᵀ.
 func (f *Affine) Backward(x, dy, dx []float32, rows int) {
-	grad := Matrix{dy, rows, f.Out, f.Out}
-	f.Work.MatMul(Matrix{f.WeightGrad, f.In, f.Out, Padded(f.Out)}, Matrix{x, rows, f.In, f.In}, grad, true, false)
-	clear(f.BiasGrad)
-	for i := 0; i < rows && f.BiasGrad != nil; i++ {
-		Add(f.BiasGrad[:f.Out], f.BiasGrad, dy[i*f.Out:])
+	if rows == 1 && f.holds(f.WeightGrad, f.BiasGrad) && len(f.Weights) >= len(f.WeightGrad) && len(x) >= f.In && len(dy) >= f.Out && (dx == nil || len(dx) >= f.In) {
+		backwardRow(f, &x[0], &dy[0], unsafe.SliceData(dx))
+		return
 	}
+	f.backwardBatch(x, dy, dx, rows)
+}
+
+// holds reports whether weights and bias are of the size that f calls for.
+func (f *Affine) holds(weights, bias []float32) bool {
+	stride := Padded(f.Out)
+	return f.In > 0 && stride > 0 && len(weights) >= f.In*stride && (bias == nil || len(bias) >= stride)
+}
+
+func (f *Affine) forwardBatch(x, y []float32, rows int) {
+	f.Work.multiply(&Matrix{y, rows, f.Out, f.Out}, &Matrix{x, rows, f.In, f.In}, f.matrix(f.Weights), false, false, f.row(f.Bias), nil)
+}
+
+func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
+	grad := &Matrix{dy, rows, f.Out, f.Out}
+	f.Work.multiply(f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, grad, true, false, nil, f.row(f.BiasGrad))
 	if dx != nil {
-		f.Work.MatMul(Matrix{dx, rows, f.In, f.In}, grad, Matrix{f.Weights, f.In, f.Out, Padded(f.Out)}, false, true)
+		f.Work.multiply(&Matrix{dx, rows, f.In, f.In}, grad, f.matrix(f.Weights), false, true, nil, nil)
+	}
+}
+
+func (f *Affine) matrix(weights []float32) *Matrix {
+	return &Matrix{weights, f.In, f.Out, Padded(f.Out)}
+}
+
+func (f *Affine) row(bias []float32) []float32 {
+	if bias == nil {
+		return nil
+	}
+	return bias[:Padded(f.Out)]
+}
+
+func forwardRowGo(f *Affine, x, y *float32) {
+	inputs, outputs := unsafe.Slice(x, f.In), unsafe.Slice(y, f.Out)
+	for j := 0; j < f.Out; j += lanes {
+		var sums [lanes]float32
+		if f.Bias != nil {
+			sums = [lanes]float32(f.Bias[j:])
+		}
+		combineRows(&sums, &sums, inputs, f.Weights[j:], 1, Padded(f.Out), f.In)
+		copy(outputs[j:], sums[:])
+	}
+}
+
+func backwardRowGo(f *Affine, x, dy, dx *float32) {
+	grad, stride := unsafe.Slice(dy, f.Out), Padded(f.Out)
+	copy(f.BiasGrad, grad)
+	for i, input := range unsafe.Slice(x, f.In) {
+		scaleGo(f.WeightGrad[i*stride:][:f.Out], grad, input)
+		if dx != nil {
+			unsafe.Slice(dx, f.In)[i] = dotGo(grad, f.Weights[i*stride:])
+		}
 	}
 }

@@ -5,17 +5,24 @@
 // file for one architecture points those variables at assembly if the CPU can
 // run it; the build tag purego leaves them alone.
 //
-// No routine touches memory outside its slices, and one that is given too short
-// a slice panics. An element-wise routine may write over one of its inputs.
+// An element-wise routine works on as many elements as its first slice has, and
+// may write over one of its inputs. A NaN that goes in comes out.
 // Results do not depend on an element's position, on the other rows of a batch
 // or on the number of threads.
 package kernel
 
 import "unsafe"
 
+//go:generate go run -C asm .
+
 const (
 	lanes     = 8  // floats in the widest vector
 	cacheLine = 64 // bytes
+
+	// Activations, gradients, moments and weights smaller than tiny become 0.
+	// The product of two that remain is never a denormal number, on which some
+	// CPUs are a hundred times slower.
+	tiny = 0x1p-60
 )
 
 // Alloc returns n zeros that start on a cache line.
@@ -28,5 +35,10 @@ func Alloc(n int) []float32 {
 // Padded returns the row stride of a weight matrix with n columns.
 func Padded(n int) int { return (n + lanes - 1) &^ (lanes - 1) }
 
-// fit returns the first len(like) elements of s, and panics if s has fewer.
-func fit(s, like []float32) []float32 { return s[:len(s):len(s)][:len(like)] }
+// flush returns x, or 0 if x is smaller than tiny.
+func flush(x float32) float32 {
+	if x*x < tiny*tiny {
+		return 0
+	}
+	return x
+}

@@ -8,29 +8,65 @@ type Matrix struct {
 	Rows, Cols, Stride int
 }
 
+// operand is a matrix that may be transposed: element (i, j) is data[i·down+j·across].
+type operand struct {
+	data         []float32
+	down, across int
+}
+
+// operand returns m or its transpose. It panics unless that has the given
+// shape and lies within m.Data, since assembly checks no bounds.
+func (m *Matrix) operand(rows, cols int, transpose bool) operand {
+	o := operand{m.Data, m.Stride, 1}
+	if transpose {
+		o.down, o.across, rows, cols = 1, m.Stride, cols, rows
+	}
+	if m.Rows != rows || m.Cols != cols || rows < 0 || cols < 0 || m.Stride < cols {
+		panic("kernel: matrix shapes do not fit")
+	}
+	if rows > 0 && cols > 0 {
+		_ = m.Data[(rows-1)*m.Stride+cols-1]
+	}
+	return o
+}
+
+// from returns the data from element (i, j) on.
+func (o *operand) from(i, j int) []float32 { return o.data[i*o.down+j*o.across:] }
+
 // Workspace holds the threads and scratch memory of matrix products. It serves
 // one goroutine at a time.
-type Workspace struct{ team *team.Team }
+type Workspace struct {
+	team    *team.Team
+	product product
+}
 
 // NewWorkspace returns a workspace whose large products run on t, which may be nil.
-func NewWorkspace(t *team.Team) *Workspace { return &Workspace{team: t} }
+func NewWorkspace(t *team.Team) *Workspace {
+	return &Workspace{team: t, product: product{scratch: make([]*scratch, t.Size())}}
+}
 
-// MatMul sets c = a·b, with a or b transposed first if asked.
+// MatMul sets c = a·b, with a or b transposed first if asked. c must not
+// overlap them. It panics if the shapes do not fit.
 func (w *Workspace) MatMul(c, a, b Matrix, transA, transB bool) {
-	depth, aRow, aStep, bStep, bCol := a.Cols, a.Stride, 1, b.Stride, 1
+	w.multiply(&c, &a, &b, transA, transB, nil, nil)
+}
+
+// multiply is MatMul, with the product's bias and sums.
+func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, bias, sums []float32) {
+	p := &w.product
+	p.rows, p.cols, p.depth = c.Rows, c.Cols, a.Cols
 	if transA {
-		depth, aRow, aStep = a.Rows, 1, a.Stride
+		p.depth = a.Rows
 	}
-	if transB {
-		bStep, bCol = 1, b.Stride
-	}
-	for i := range c.Rows {
-		for j := range c.Cols {
-			var total float32
-			for k := range depth {
-				total += a.Data[i*aRow+k*aStep] * b.Data[k*bStep+j*bCol]
-			}
-			c.Data[i*c.Stride+j] = total
-		}
+	p.c = c.operand(p.rows, p.cols, false)
+	p.a = a.operand(p.rows, p.depth, transA)
+	p.b = b.operand(p.depth, p.cols, transB)
+	p.bias, p.sums = bias, sums
+	switch {
+	case p.rows == 0 || p.cols == 0:
+	case p.depth == 0:
+		p.fillEmpty()
+	default:
+		w.team.Run(p.split(w.team.Size()), p)
 	}
 }

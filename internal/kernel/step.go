@@ -11,11 +11,11 @@ var (
 )
 
 // SGD moves the weights w against their gradient g, to which decay·w is added.
-func SGD(w, g []float32, rate, decay float32) { sgd(w, g, rate, decay) }
+func SGD(w, g []float32, rate, decay float32) { sgd(w, g[:len(w)], rate, decay) }
 
 func sgdGo(w, g []float32, rate, decay float32) {
 	for i := range w {
-		w[i] -= rate * (g[i] + decay*w[i])
+		w[i] = flush(w[i] - rate*(g[i]+decay*w[i]))
 	}
 }
 
@@ -26,17 +26,19 @@ type MomentumStep struct {
 }
 
 // Momentum is SGD along a velocity that gathers the gradients.
-func Momentum(w, g, velocity []float32, o *MomentumStep) { momentum(w, g, velocity, *o) }
+func Momentum(w, g, velocity []float32, o *MomentumStep) {
+	momentum(w, g[:len(w)], velocity[:len(w)], *o)
+}
 
 func momentumGo(w, g, velocity []float32, o MomentumStep) {
 	for i := range w {
 		grad := g[i] + o.Decay*w[i]
-		velocity[i] = o.Momentum*velocity[i] + grad
+		velocity[i] = flush(o.Momentum*velocity[i] + grad)
 		direction := velocity[i]
 		if o.Nesterov {
 			direction = grad + o.Momentum*direction
 		}
-		w[i] -= o.Rate * direction
+		w[i] = flush(w[i] - o.Rate*direction)
 	}
 }
 
@@ -50,14 +52,16 @@ type AdamStep struct {
 }
 
 // Adam updates the running means m of g and v of g², and moves w by m/√v.
-func Adam(w, g, m, v []float32, o *AdamStep) { adam(w, g, m, v, *o) }
+func Adam(w, g, m, v []float32, o *AdamStep) {
+	adam(w, g[:len(w)], m[:len(w)], v[:len(w)], *o)
+}
 
 func adamGo(w, g, m, v []float32, o AdamStep) {
 	for i := range w {
 		grad := g[i] + o.Decay*w[i]
-		m[i] = o.Beta1*m[i] + (1-o.Beta1)*grad
-		v[i] = o.Beta2*v[i] + (1-o.Beta2)*grad*grad
-		w[i] = o.Shrink*w[i] - o.Rate*m[i]/(sqrt(v[i])*o.Correction+o.Epsilon)
+		m[i] = flush(o.Beta1*m[i] + (1-o.Beta1)*grad)
+		v[i] = max(o.Beta2*v[i]+(1-o.Beta2)*grad*grad, tiny*tiny)
+		w[i] = flush(o.Shrink*w[i] - o.Rate*m[i]/(sqrt(v[i])*o.Correction+o.Epsilon))
 	}
 }
 
@@ -67,19 +71,22 @@ type RMSPropStep struct{ Rate, Alpha, Epsilon, Decay, Momentum float32 }
 // RMSProp updates the running mean square of g, and moves w by g/√square.
 // velocity is nil if there is no momentum.
 func RMSProp(w, g, square, velocity []float32, o *RMSPropStep) {
-	rmsProp(w, g, square, velocity, *o)
+	if velocity != nil {
+		velocity = velocity[:len(w)]
+	}
+	rmsProp(w, g[:len(w)], square[:len(w)], velocity, *o)
 }
 
 func rmsPropGo(w, g, square, velocity []float32, o RMSPropStep) {
 	for i := range w {
 		grad := g[i] + o.Decay*w[i]
-		square[i] = o.Alpha*square[i] + (1-o.Alpha)*grad*grad
+		square[i] = max(o.Alpha*square[i]+(1-o.Alpha)*grad*grad, tiny*tiny)
 		direction := grad / (sqrt(square[i]) + o.Epsilon)
 		if velocity != nil {
-			velocity[i] = o.Momentum*velocity[i] + direction
+			velocity[i] = flush(o.Momentum*velocity[i] + direction)
 			direction = velocity[i]
 		}
-		w[i] -= o.Rate * direction
+		w[i] = flush(w[i] - o.Rate*direction)
 	}
 }
 
@@ -89,7 +96,9 @@ type RpropStep struct{ Shrink, Grow, Min, Max float32 }
 // Rprop is iRprop−. Each weight moves by a step of its own, which grows while
 // the gradient keeps its sign. When the sign turns, the step shrinks and the
 // weight rests.
-func Rprop(w, g, previous, step []float32, o *RpropStep) { rprop(w, g, previous, step, *o) }
+func Rprop(w, g, previous, step []float32, o *RpropStep) {
+	rprop(w, g[:len(w)], previous[:len(w)], step[:len(w)], *o)
+}
 
 func rpropGo(w, g, previous, step []float32, o RpropStep) {
 	for i := range w {

@@ -13,7 +13,7 @@ var (
 )
 
 // Add sets dst = a + b.
-func Add(dst, a, b []float32) { add(dst, a, b) }
+func Add(dst, a, b []float32) { add(dst, a[:len(dst)], b[:len(dst)]) }
 
 func addGo(dst, a, b []float32) {
 	for i := range dst {
@@ -22,7 +22,7 @@ func addGo(dst, a, b []float32) {
 }
 
 // Sub sets dst = a - b.
-func Sub(dst, a, b []float32) { sub(dst, a, b) }
+func Sub(dst, a, b []float32) { sub(dst, a[:len(dst)], b[:len(dst)]) }
 
 func subGo(dst, a, b []float32) {
 	for i := range dst {
@@ -31,7 +31,7 @@ func subGo(dst, a, b []float32) {
 }
 
 // Mul sets dst = a·b, element by element.
-func Mul(dst, a, b []float32) { mul(dst, a, b) }
+func Mul(dst, a, b []float32) { mul(dst, a[:len(dst)], b[:len(dst)]) }
 
 func mulGo(dst, a, b []float32) {
 	for i := range dst {
@@ -40,7 +40,7 @@ func mulGo(dst, a, b []float32) {
 }
 
 // MulAdd adds a·b to dst, element by element.
-func MulAdd(dst, a, b []float32) { mulAdd(dst, a, b) }
+func MulAdd(dst, a, b []float32) { mulAdd(dst, a[:len(dst)], b[:len(dst)]) }
 
 func mulAddGo(dst, a, b []float32) {
 	for i := range dst {
@@ -49,7 +49,7 @@ func mulAddGo(dst, a, b []float32) {
 }
 
 // Scale sets dst = k·a.
-func Scale(dst, a []float32, k float32) { scale(dst, a, k) }
+func Scale(dst, a []float32, k float32) { scale(dst, a[:len(dst)], k) }
 
 func scaleGo(dst, a []float32, k float32) {
 	for i := range dst {
@@ -58,7 +58,7 @@ func scaleGo(dst, a []float32, k float32) {
 }
 
 // AddScaled adds k·a to dst.
-func AddScaled(dst, a []float32, k float32) { addScaled(dst, a, k) }
+func AddScaled(dst, a []float32, k float32) { addScaled(dst, a[:len(dst)], k) }
 
 func addScaledGo(dst, a []float32, k float32) {
 	for i := range dst {
@@ -78,7 +78,7 @@ func sumGo(a []float32) float32 {
 }
 
 // Dot returns the sum of a·b.
-func Dot(a, b []float32) float32 { return dot(a, b) }
+func Dot(a, b []float32) float32 { return dot(a, b[:len(a)]) }
 
 func dotGo(a, b []float32) float32 {
 	var total float64

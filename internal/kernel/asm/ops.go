@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// This file lets formulas be written as expressions. Each function emits its
+// instruction and returns a new register. An Op may be a register or memory.
+
+type vec = reg.VecVirtual
+
+const (
+	lanes       = 8
+	vectorBytes = 4 * lanes
+	tiny        = 0x1p-60 // as in package kernel
+)
+
+func emit(instruction func(...Op), operands ...Op) vec {
+	result := YMM()
+	instruction(append(operands, result)...)
+	return result
+}
+
+func load(a Op) vec       { return emit(VMOVUPS, a) }
+func add(a vec, b Op) vec { return emit(VADDPS, b, a) }
+func sub(a vec, b Op) vec { return emit(VSUBPS, b, a) }
+func mul(a vec, b Op) vec { return emit(VMULPS, b, a) }
+func div(a vec, b Op) vec { return emit(VDIVPS, b, a) }
+func and(a vec, b Op) vec { return emit(VANDPS, b, a) }
+func or(a vec, b Op) vec  { return emit(VORPS, b, a) }
+func sqrt(a vec) vec      { return emit(VSQRTPS, a) }
+func abs(a vec) vec       { return and(a, bits(0x7fffffff)) }
+func negate(a vec) vec    { return emit(VXORPS, bits(0x80000000), a) }
+func one() vec            { return load(number(1)) }
+
+func zero() vec {
+	result := YMM()
+	VXORPS(result, result, result)
+	return result
+}
+
+// fma returns a·b + c, rounded once.
+func fma(a vec, b, c Op) vec {
+	result := load(c)
+	VFMADD231PS(b, a, result)
+	return result
+}
+
+// fnma returns c - a·b, rounded once.
+func fnma(a vec, b, c Op) vec {
+	result := load(c)
+	VFNMADD231PS(b, a, result)
+	return result
+}
+
+// atLeast and atMost keep a NaN in x: given one, these instructions return
+// their first operand.
+func atLeast(x, limit vec) vec { return emit(VMAXPS, x, limit) }
+func atMost(x, limit vec) vec  { return emit(VMINPS, x, limit) }
+
+func clamp(x vec, low, high float64) vec {
+	return atMost(atLeast(x, load(number(low))), load(number(high)))
+}
+
+// Comparisons return masks. Only notLess and isNaN hold for a NaN.
+func equal(a vec, b Op) vec   { return emit(VCMPPS, U8(0x00), b, a) }
+func less(a vec, b Op) vec    { return emit(VCMPPS, U8(0x11), b, a) }
+func notLess(a vec, b Op) vec { return emit(VCMPPS, U8(0x15), b, a) }
+func greater(a vec, b Op) vec { return emit(VCMPPS, U8(0x1e), b, a) }
+func isNaN(a vec) vec         { return emit(VCMPPS, U8(0x03), a, a) }
+
+// choose takes yes in the lanes where mask has its sign bit set.
+func choose(mask vec, yes Op, no vec) vec {
+	result := YMM()
+	VBLENDVPS(mask, yes, no, result)
+	return result
+}
+
+// blend takes yes in the lanes whose bit is set in mask.
+func blend(mask U8, yes, no vec) vec {
+	result := YMM()
+	VBLENDPS(mask, yes, no, result)
+	return result
+}
+
+// straddle returns the upper half of a, then the lower half of b.
+func straddle(a, b vec) vec {
+	result := YMM()
+	VPERM2F128(U8(0x21), b, a, result)
+	return result
+}
+
+func swapHalves(v vec) vec { return straddle(v, v) }
+
+func flush(x vec) vec { return and(x, notLess(abs(x), number(tiny))) }
+
+// polynomial returns c[0] + c[1]·x + c[2]·x² + ….
+func polynomial(x vec, c ...float64) vec {
+	result := load(number(c[len(c)-1]))
+	for i := len(c) - 2; i >= 0; i-- {
+		VFMADD213PS(number(c[i]), x, result)
+	}
+	return result
+}
+
+var constants = map[uint32]Mem{}
+
+// bits returns a vector in memory with the pattern in every lane.
+func bits(pattern uint32) Mem {
+	if _, ok := constants[pattern]; !ok {
+		constants[pattern] = GLOBL(fmt.Sprintf("x%08x", pattern), RODATA|NOPTR)
+		for offset := 0; offset < vectorBytes; offset += 8 {
+			DATA(offset, U64(uint64(pattern)<<32|uint64(pattern)))
+		}
+	}
+	return constants[pattern]
+}
+
+func number(x float64) Mem { return bits(math.Float32bits(float32(x))) }
+
+// fold combines the lanes of v, and leaves the result in all of them.
+func fold(v vec, combine func(vec, Op) vec) vec {
+	v = combine(v, swapHalves(v))
+	v = combine(v, emit(VPERMILPS, U8(0b01_00_11_10), v))
+	return combine(v, emit(VPERMILPS, U8(0b10_11_00_01), v))
+}
