@@ -113,6 +113,9 @@ func rpropAVX2(w []float32, g []float32, previous []float32, step []float32, o R
 func multiplyStripAVX2(s *strip)
 
 //go:noescape
+func addPanelRowsAVX2(sums []float32, s *strip)
+
+//go:noescape
 func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 
 //go:noescape

@@ -2894,13 +2894,10 @@ TEXT ·multiplyStripAVX2(SB), NOSPLIT, $0-8
 	JNE  skip1
 
 next2:
-	CMPQ CX, $0x06
-	JLT  skip4
-	JEQ  skip5
-	CMPQ CX, $0x08
-	JLE  four3
+	CMPQ CX, $0x14
+	JLE  choice3
 
-skip5:
+tallest4:
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -2923,7 +2920,7 @@ skip5:
 	MOVQ    8(AX), R13
 	PCALIGN $0x40
 
-loop6:
+loop5:
 	VMOVUPS      (R12), Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y0
@@ -2941,7 +2938,7 @@ loop6:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNE          loop6
+	JNE          loop5
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -2961,9 +2958,13 @@ loop6:
 	SUBQ         $0x06, CX
 	JMP          next2
 
-skip4:
-	CMPQ    CX, $0x05
-	JNE     skip7
+choice3:
+	MOVL    $0x00071840, R10
+	BTL     CX, R10
+	JCS     tallest4
+	MOVL    $0x0018e620, R10
+	BTL     CX, R10
+	JCC     skip6
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -2984,7 +2985,7 @@ skip4:
 	MOVQ    8(AX), R13
 	PCALIGN $0x40
 
-loop8:
+loop7:
 	VMOVUPS      (R12), Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y5, Y6, Y0
@@ -3000,7 +3001,7 @@ loop8:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNE          loop8
+	JNE          loop7
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3018,11 +3019,10 @@ loop8:
 	SUBQ         $0x05, CX
 	JMP          next2
 
-skip7:
-	CMPQ CX, $0x04
-	JNE  skip9
-
-four3:
+skip6:
+	MOVL    $0x00000190, R10
+	BTL     CX, R10
+	JCC     skip8
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3041,7 +3041,7 @@ four3:
 	MOVQ    8(AX), R13
 	PCALIGN $0x40
 
-loop10:
+loop9:
 	VMOVUPS      (R12), Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y4, Y5, Y0
@@ -3055,7 +3055,7 @@ loop10:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNE          loop10
+	JNE          loop9
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3070,9 +3070,10 @@ loop10:
 	SUBQ         $0x04, CX
 	JMP          next2
 
-skip9:
-	CMPQ    CX, $0x03
-	JNE     skip11
+skip8:
+	MOVL    $0x00000008, R10
+	BTL     CX, R10
+	JCC     skip10
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3089,7 +3090,7 @@ skip9:
 	MOVQ    8(AX), R11
 	PCALIGN $0x40
 
-loop12:
+loop11:
 	VMOVUPS      (R12), Y3
 	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y3, Y4, Y0
@@ -3100,7 +3101,7 @@ loop12:
 	ADDQ         R8, R10
 	ADDQ         R9, R12
 	DECQ         R11
-	JNE          loop12
+	JNE          loop11
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3114,9 +3115,10 @@ loop12:
 	SUBQ         $0x03, CX
 	JMP          next2
 
-skip11:
-	CMPQ    CX, $0x02
-	JNE     skip13
+skip10:
+	MOVL    $0x00000004, R10
+	BTL     CX, R10
+	JCC     skip12
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3131,7 +3133,7 @@ skip11:
 	MOVQ    8(AX), R11
 	PCALIGN $0x40
 
-loop14:
+loop13:
 	VMOVUPS      (R12), Y2
 	VBROADCASTSS (R10), Y3
 	VFMADD231PS  Y2, Y3, Y0
@@ -3140,7 +3142,7 @@ loop14:
 	ADDQ         R8, R10
 	ADDQ         R9, R12
 	DECQ         R11
-	JNE          loop14
+	JNE          loop13
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3151,9 +3153,10 @@ loop14:
 	SUBQ         $0x02, CX
 	JMP          next2
 
-skip13:
-	CMPQ    CX, $0x01
-	JNE     skip15
+skip12:
+	MOVL    $0x00000002, R10
+	BTL     CX, R10
+	JCC     skip14
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3166,14 +3169,14 @@ skip13:
 	MOVQ    8(AX), R11
 	PCALIGN $0x40
 
-loop16:
+loop15:
 	VMOVUPS      (R12), Y1
 	VBROADCASTSS (R10), Y2
 	VFMADD231PS  Y1, Y2, Y0
 	ADDQ         R8, R10
 	ADDQ         R9, R12
 	DECQ         R11
-	JNE          loop16
+	JNE          loop15
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3182,19 +3185,16 @@ loop16:
 	SUBQ         $0x01, CX
 	JMP          next2
 
-skip15:
+skip14:
 	VZEROUPPER
 	RET
 
 skip1:
-next17:
-	CMPQ CX, $0x06
-	JLT  skip19
-	JEQ  skip20
-	CMPQ CX, $0x08
-	JLE  four18
+next16:
+	CMPQ CX, $0x14
+	JLE  choice17
 
-skip20:
+tallest18:
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3223,7 +3223,7 @@ skip20:
 	MOVQ    8(AX), R13
 	PCALIGN $0x40
 
-loop21:
+loop19:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
 	VBROADCASTSS (R10), Y14
@@ -3248,7 +3248,7 @@ loop21:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNE          loop21
+	JNE          loop19
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3272,11 +3272,15 @@ loop21:
 	LEAQ         (DX)(DI*4), DX
 	LEAQ         (DX)(DI*2), DX
 	SUBQ         $0x06, CX
-	JMP          next17
+	JMP          next16
 
-skip19:
-	CMPQ    CX, $0x05
-	JNE     skip22
+choice17:
+	MOVL    $0x00071840, R10
+	BTL     CX, R10
+	JCS     tallest18
+	MOVL    $0x0018e620, R10
+	BTL     CX, R10
+	JCC     skip20
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3302,7 +3306,7 @@ skip19:
 	MOVQ    8(AX), R13
 	PCALIGN $0x40
 
-loop23:
+loop21:
 	VMOVUPS      (R12), Y10
 	VMOVUPS      32(R12), Y11
 	VBROADCASTSS (R10), Y12
@@ -3324,7 +3328,7 @@ loop23:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNE          loop23
+	JNE          loop21
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3345,13 +3349,12 @@ loop23:
 	LEAQ         (DX)(DI*4), DX
 	LEAQ         (DX)(DI*1), DX
 	SUBQ         $0x05, CX
-	JMP          next17
+	JMP          next16
 
-skip22:
-	CMPQ CX, $0x04
-	JNE  skip24
-
-four18:
+skip20:
+	MOVL    $0x00000190, R10
+	BTL     CX, R10
+	JCC     skip22
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3374,7 +3377,7 @@ four18:
 	MOVQ    8(AX), R13
 	PCALIGN $0x40
 
-loop25:
+loop23:
 	VMOVUPS      (R12), Y8
 	VMOVUPS      32(R12), Y9
 	VBROADCASTSS (R10), Y10
@@ -3393,7 +3396,7 @@ loop25:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNE          loop25
+	JNE          loop23
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3410,11 +3413,12 @@ loop25:
 	ADDQ         R10, BX
 	LEAQ         (DX)(DI*4), DX
 	SUBQ         $0x04, CX
-	JMP          next17
+	JMP          next16
 
-skip24:
-	CMPQ    CX, $0x03
-	JNE     skip26
+skip22:
+	MOVL    $0x00000008, R10
+	BTL     CX, R10
+	JCC     skip24
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3434,7 +3438,7 @@ skip24:
 	MOVQ    8(AX), R11
 	PCALIGN $0x40
 
-loop27:
+loop25:
 	VMOVUPS      (R12), Y6
 	VMOVUPS      32(R12), Y7
 	VBROADCASTSS (R10), Y8
@@ -3449,7 +3453,7 @@ loop27:
 	ADDQ         R8, R10
 	ADDQ         R9, R12
 	DECQ         R11
-	JNE          loop27
+	JNE          loop25
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3464,11 +3468,12 @@ loop27:
 	LEAQ         (DX)(DI*2), DX
 	LEAQ         (DX)(DI*1), DX
 	SUBQ         $0x03, CX
-	JMP          next17
+	JMP          next16
 
-skip26:
-	CMPQ    CX, $0x02
-	JNE     skip28
+skip24:
+	MOVL    $0x00000004, R10
+	BTL     CX, R10
+	JCC     skip26
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3485,7 +3490,7 @@ skip26:
 	MOVQ    8(AX), R11
 	PCALIGN $0x40
 
-loop29:
+loop27:
 	VMOVUPS      (R12), Y4
 	VMOVUPS      32(R12), Y5
 	VBROADCASTSS (R10), Y6
@@ -3497,7 +3502,7 @@ loop29:
 	ADDQ         R8, R10
 	ADDQ         R9, R12
 	DECQ         R11
-	JNE          loop29
+	JNE          loop27
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3508,11 +3513,12 @@ loop29:
 	ADDQ         R10, BX
 	LEAQ         (DX)(DI*2), DX
 	SUBQ         $0x02, CX
-	JMP          next17
+	JMP          next16
 
-skip28:
-	CMPQ    CX, $0x01
-	JNE     skip30
+skip26:
+	MOVL    $0x00000002, R10
+	BTL     CX, R10
+	JCC     skip28
 	MOVQ    152(AX), R10
 	SHLQ    $0x02, R10
 	VMOVUPS (SI), Y0
@@ -3526,7 +3532,7 @@ skip28:
 	MOVQ    8(AX), R11
 	PCALIGN $0x40
 
-loop31:
+loop29:
 	VMOVUPS      (R12), Y2
 	VMOVUPS      32(R12), Y3
 	VBROADCASTSS (R10), Y4
@@ -3535,7 +3541,7 @@ loop31:
 	ADDQ         R8, R10
 	ADDQ         R9, R12
 	DECQ         R11
-	JNE          loop31
+	JNE          loop29
 	MOVQ         144(AX), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      Y0, (BX)
@@ -3543,9 +3549,60 @@ loop31:
 	ADDQ         R10, BX
 	LEAQ         (DX)(DI*1), DX
 	SUBQ         $0x01, CX
-	JMP          next17
+	JMP          next16
 
-skip30:
+skip28:
+	VZEROUPPER
+	RET
+
+// func addPanelRowsAVX2(sums []float32, s *strip)
+// Requires: AVX
+TEXT ·addPanelRowsAVX2(SB), NOSPLIT, $0-32
+	MOVQ s+24(FP), AX
+	MOVQ sums_base+0(FP), CX
+	MOVQ sums_len+8(FP), DX
+	MOVQ 64(AX), BX
+	MOVQ 136(AX), SI
+	SHLQ $0x02, SI
+
+loop1:
+	MOVQ    BX, DI
+	MOVQ    8(AX), R8
+	VMOVUPS (CX), Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	CMPQ    R8, $0x03
+	JLT     skip2
+
+loop3:
+	VADDPS (DI), Y0, Y0
+	VADDPS (DI)(SI*1), Y1, Y1
+	VADDPS (DI)(SI*2), Y2, Y2
+	LEAQ   (DI)(SI*2), DI
+	LEAQ   (DI)(SI*1), DI
+	SUBQ   $0x03, R8
+	CMPQ   R8, $0x03
+	JGE    loop3
+
+skip2:
+	CMPQ R8, $0x01
+	JLT  skip4
+
+loop5:
+	VADDPS (DI), Y0, Y0
+	LEAQ   (DI)(SI*1), DI
+	SUBQ   $0x01, R8
+	CMPQ   R8, $0x01
+	JGE    loop5
+
+skip4:
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y2, Y0, Y0
+	VMOVUPS Y0, (CX)
+	ADDQ    $0x20, CX
+	ADDQ    $0x20, BX
+	SUBQ    $0x08, DX
+	JGT     loop1
 	VZEROUPPER
 	RET
 
@@ -4430,8 +4487,8 @@ skip10:
 	VPERMILPS  $0xb1, Y1, Y2
 	VADDPS     Y2, Y1, Y1
 	VMOVSS     X1, (SI)
-	ADDQ       CX, DI
 	ADDQ       $0x04, SI
+	ADDQ       CX, DI
 	SUBQ       $0x01, R8
 	CMPQ       R8, $0x01
 	JGE        loop9

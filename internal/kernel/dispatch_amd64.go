@@ -26,6 +26,7 @@ func init() {
 	sgd, momentum, adam = sgdAVX2, momentumAVX2, adamAVX2
 	rmsProp, rprop = rmsPropAVX2, rpropAVX2
 
-	multiplyStrip, copyRows, transpose = multiplyStripAVX2, copyRowsAVX2, transposeAVX2
+	multiplyStrip, addPanelRows = multiplyStripAVX2, addPanelRowsAVX2
+	copyRows, transpose = copyRowsAVX2, transposeAVX2
 	forwardRow, backwardRow = forwardRowAVX2, backwardRowAVX2
 }

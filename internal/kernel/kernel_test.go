@@ -121,6 +121,7 @@ func usePlainGo(t testing.TB) {
 	swap(t, &rmsProp, rmsPropGo)
 	swap(t, &rprop, rpropGo)
 	swap(t, &multiplyStrip, multiplyStripGo)
+	swap(t, &addPanelRows, addPanelRowsGo)
 	swap(t, &copyRows, copyRowsGo)
 	swap(t, &transpose, transposeGo)
 	swap(t, &forwardRow, forwardRowGo)

@@ -103,20 +103,17 @@ func (p *product) block(w *scratch, rows, cols, depth interval) {
 		w.multiply(width, depth.start > 0)
 
 		if p.sums != nil && rows.start == 0 {
-			s.rows, s.a = 1, operand{data: one[:]}
-			s.c, s.start = p.sums[j:], zeros[:]
-			if depth.start > 0 {
-				s.start = s.c
+			sums := p.sums[j:][:s.cols]
+			if depth.start == 0 {
+				clear(sums)
 			}
-			w.multiply(width, depth.start > 0)
+			addPanelRows(sums, s)
+			clear(sums[width:])
 		}
 	}
 }
 
-var (
-	zeros [stripCols]float32
-	one   = [1]float32{1}
-)
+var zeros [stripCols]float32
 
 // choosePanel points the strip at b from element (k, j) on. It copies b if
 // vectors cannot read it where it is, or if many rows will read a panel that is

@@ -3,6 +3,7 @@ package kernel
 // The innermost routines of a product, which an architecture replaces.
 var (
 	multiplyStrip = multiplyStripGo
+	addPanelRows  = addPanelRowsGo
 	copyRows      = copyRowsGo
 	transpose     = transposeGo
 )
@@ -47,6 +48,13 @@ func combineRows(c, start *[lanes]float32, a, b []float32, aStride, bStride, dep
 		c7 += factor * row[7]
 	}
 	*c = [lanes]float32{c0, c1, c2, c3, c4, c5, c6, c7}
+}
+
+// addPanelRowsGo adds each row of s.b to sums, which is s.cols long.
+func addPanelRowsGo(sums []float32, s *strip) {
+	for k := range s.depth {
+		addGo(sums, sums, s.b[k*s.bStride:])
+	}
 }
 
 // copyRowsGo copies rows ≥ 1 rows of up to stripCols numbers.

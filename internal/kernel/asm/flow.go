@@ -100,6 +100,18 @@ func countDown(n gp, body func()) {
 	})
 }
 
+// inGroups runs body, and takes n from left, for as long as left is n or more.
+func inGroups(left gp, n int, body func()) {
+	CMPQ(left, U8(n))
+	unless(JLT, func() {
+		repeat(JGE, func() {
+			body()
+			SUBQ(U8(n), left)
+			CMPQ(left, U8(n))
+		})
+	})
+}
+
 // alignLoop starts what follows on a cache line.
 func alignLoop() {
 	Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []Op{U8(64)}})

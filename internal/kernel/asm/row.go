@@ -198,25 +198,16 @@ func (f affine) inputGrad(dx, dy, end gp, tail vec) {
 		})
 		return sums
 	}
-	groups := func(n int, body func()) {
-		CMPQ(left, U8(n))
-		unless(JLT, func() {
-			repeat(JGE, func() {
-				body()
-				ADDQ(U8(4*n), dx)
-				SUBQ(U8(n), left)
-				CMPQ(left, U8(n))
-			})
-		})
-	}
-	groups(lanes, func() {
+	inGroups(left, lanes, func() {
 		pointers, row := eightRows(w, f.stride)
 		VMOVUPS(sumEach(dots(lanes, pointers, row)), at(dx))
 		advance(w, f.stride, lanes)
+		ADDQ(U8(vectorBytes), dx)
 	})
-	groups(1, func() {
+	inGroups(left, 1, func() {
 		sum := dots(1, []gp{w}, func(int) Mem { return at(w) })[0]
 		VMOVSS(fold(sum, add).AsX(), at(dx))
+		ADDQ(U8(4), dx)
 		ADDQ(f.stride, w)
 	})
 }

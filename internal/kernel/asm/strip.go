@@ -13,6 +13,7 @@ const (
 
 func strips() {
 	function("multiplyStrip", "(s *strip)", multiplyStrip)
+	function("addPanelRows", "(sums []float32, s *strip)", addPanelRows)
 	function("copyRows", "(dst, src []float32, dstStride, srcStride, rows, cols int)", copyRows)
 	function("transpose", "(panel, src []float32, stride, depth int)", transpose)
 }
@@ -40,30 +41,41 @@ func multiplyStrip() {
 }
 
 // tiles covers the strip from top to bottom. A low tile has too few sums to
-// keep the multipliers busy, so 7 or 8 last rows are cut after the fourth.
+// keep the multipliers busy, so the last rows are shared out evenly.
 func (s stripState) tiles(vectors int) {
-	next, four := newLabel("next"), newLabel("four")
+	const lastRows = 3*tileRows + 2
+	next, choice := newLabel("next"), newLabel("choice")
+	tallest := newLabel("tallest")
 	Label(next)
-	CMPQ(s.rows, U8(tileRows))
-	unless(JLT, func() {
-		unless(JEQ, func() {
-			CMPQ(s.rows, U8(tileRows+2))
-			JLE(LabelRef(four))
-		})
-		s.tile(tileRows, vectors)
-		JMP(LabelRef(next))
-	})
-	for height := tileRows - 1; height > 0; height-- {
-		CMPQ(s.rows, U8(height))
-		unless(JNE, func() {
-			if height == 4 {
-				Label(four)
+	CMPQ(s.rows, U8(lastRows))
+	JLE(LabelRef(choice))
+	Label(tallest)
+	s.tile(tileRows, vectors)
+	JMP(LabelRef(next))
+
+	Label(choice)
+	for height := tileRows; height > 0; height-- {
+		var takenAt uint32 // bit n is set if this height comes next when n rows are left
+		for n := 1; n <= lastRows; n++ {
+			if ceilDiv(n, ceilDiv(n, tileRows)) == height {
+				takenAt |= 1 << n
 			}
+		}
+		set := GP32()
+		MOVL(U32(takenAt), set)
+		BTL(s.rows.As32(), set)
+		if height == tileRows {
+			JCS(LabelRef(tallest))
+			continue
+		}
+		unless(JCC, func() {
 			s.tile(height, vectors)
 			JMP(LabelRef(next))
 		})
 	}
 }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
 // tile computes height rows, with their sums in registers throughout.
 func (s stripState) tile(height, vectors int) {
@@ -133,6 +145,27 @@ func storeVectors(to Mem, v []vec) {
 	for i := range v {
 		VMOVUPS(v[i], to.Offset(i*vectorBytes))
 	}
+}
+
+// addPanelRows keeps three sums apart, so that no addition waits for the last.
+func addPanelRows() {
+	f := Dereference(Param("s"))
+	to, cols, top, stride := base("sums"), length("sums"), integer(f.Field("b").Base()), bytes(f.Field("bStride"))
+	repeat(JGT, func() {
+		b, depth, sums := clone(top), integer(f.Field("depth")), []vec{load(at(to)), zero(), zero()}
+		for _, n := range []int{len(sums), 1} {
+			inGroups(depth, n, func() {
+				for i, sum := range sums[:n] {
+					VADDPS(nthRow(b, stride, i), sum, sum)
+				}
+				advance(b, stride, n)
+			})
+		}
+		VMOVUPS(add(add(sums[0], sums[1]), sums[2]), at(to))
+		ADDQ(U8(vectorBytes), to)
+		ADDQ(U8(vectorBytes), top)
+		SUBQ(U8(lanes), cols)
+	})
 }
 
 // copyRows moves each row as two pieces of one size, which may overlap.
