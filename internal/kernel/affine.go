@@ -44,14 +44,32 @@ func (f *Affine) holds(weights, bias []float32) bool {
 	return f.In > 0 && stride > 0 && len(weights) >= f.In*stride && (bias == nil || len(bias) >= stride)
 }
 
+// rowByRow reports whether a batch is too small to repay the set-up of a
+// product, and the weights few enough to stay in the cache from row to row.
+func (f *Affine) rowByRow(rows int) bool {
+	return rows > 1 && rows <= 4 && len(f.Weights) <= 1<<15
+}
+
 func (f *Affine) forwardBatch(x, y []float32, rows int) {
+	if f.rowByRow(rows) {
+		for i := range rows {
+			f.Forward(x[i*f.In:], y[i*f.Out:], 1)
+		}
+		return
+	}
 	f.Work.multiply(&Matrix{y, rows, f.Out, f.Out}, &Matrix{x, rows, f.In, f.In}, f.matrix(f.Weights), false, false, f.row(f.Bias), nil)
 }
 
 func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
 	grad := &Matrix{dy, rows, f.Out, f.Out}
 	f.Work.multiply(f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, grad, true, false, nil, f.row(f.BiasGrad))
-	if dx != nil {
+	switch {
+	case dx == nil:
+	case f.rowByRow(rows) && f.holds(f.Weights, nil) && len(dx) >= rows*f.In:
+		for i := range rows {
+			backwardRow(f, nil, &dy[i*f.Out], &dx[i*f.In])
+		}
+	default:
 		f.Work.multiply(&Matrix{dx, rows, f.In, f.In}, grad, f.matrix(f.Weights), false, true, nil, nil)
 	}
 }
@@ -79,13 +97,18 @@ func forwardRowGo(f *Affine, x, y *float32) {
 	}
 }
 
+// backwardRowGo skips dx if that is nil, and the parameters' gradients if x is.
 func backwardRowGo(f *Affine, x, dy, dx *float32) {
 	grad, stride := unsafe.Slice(dy, f.Out), Padded(f.Out)
-	copy(f.BiasGrad, grad)
-	for i, input := range unsafe.Slice(x, f.In) {
-		scaleGo(f.WeightGrad[i*stride:][:f.Out], grad, input)
-		if dx != nil {
+	if dx != nil {
+		for i := range f.In {
 			unsafe.Slice(dx, f.In)[i] = dotGo(grad, f.Weights[i*stride:])
+		}
+	}
+	if x != nil {
+		copy(f.BiasGrad, grad)
+		for i, input := range unsafe.Slice(x, f.In) {
+			scaleGo(f.WeightGrad[i*stride:][:f.Out], grad, input)
 		}
 	}
 }

@@ -2877,7 +2877,7 @@ skip3:
 	RET
 
 // func multiplyStripAVX2(s *strip)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·multiplyStripAVX2(SB), NOSPLIT, $0-8
 	MOVQ s+0(FP), AX
 	MOVQ (AX), CX
@@ -2922,6 +2922,7 @@ tallest4:
 
 loop5:
 	VMOVUPS      (R12), Y6
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y6, Y7, Y0
 	VBROADCASTSS (R10)(DI*1), Y7
@@ -2987,6 +2988,7 @@ choice3:
 
 loop7:
 	VMOVUPS      (R12), Y5
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y5, Y6, Y0
 	VBROADCASTSS (R10)(DI*1), Y6
@@ -3043,6 +3045,7 @@ skip6:
 
 loop9:
 	VMOVUPS      (R12), Y4
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y4, Y5, Y0
 	VBROADCASTSS (R10)(DI*1), Y5
@@ -3092,6 +3095,7 @@ skip8:
 
 loop11:
 	VMOVUPS      (R12), Y3
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y3, Y4, Y0
 	VBROADCASTSS (R10)(DI*1), Y4
@@ -3135,6 +3139,7 @@ skip10:
 
 loop13:
 	VMOVUPS      (R12), Y2
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y3
 	VFMADD231PS  Y2, Y3, Y0
 	VBROADCASTSS (R10)(DI*1), Y3
@@ -3171,6 +3176,7 @@ skip12:
 
 loop15:
 	VMOVUPS      (R12), Y1
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y2
 	VFMADD231PS  Y1, Y2, Y0
 	ADDQ         R8, R10
@@ -3226,6 +3232,7 @@ tallest18:
 loop19:
 	VMOVUPS      (R12), Y12
 	VMOVUPS      32(R12), Y13
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y14
 	VFMADD231PS  Y12, Y14, Y0
 	VFMADD231PS  Y13, Y14, Y1
@@ -3309,6 +3316,7 @@ choice17:
 loop21:
 	VMOVUPS      (R12), Y10
 	VMOVUPS      32(R12), Y11
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y12
 	VFMADD231PS  Y10, Y12, Y0
 	VFMADD231PS  Y11, Y12, Y1
@@ -3380,6 +3388,7 @@ skip20:
 loop23:
 	VMOVUPS      (R12), Y8
 	VMOVUPS      32(R12), Y9
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y10
 	VFMADD231PS  Y8, Y10, Y0
 	VFMADD231PS  Y9, Y10, Y1
@@ -3441,6 +3450,7 @@ skip22:
 loop25:
 	VMOVUPS      (R12), Y6
 	VMOVUPS      32(R12), Y7
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
@@ -3493,6 +3503,7 @@ skip24:
 loop27:
 	VMOVUPS      (R12), Y4
 	VMOVUPS      32(R12), Y5
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
@@ -3535,6 +3546,7 @@ skip26:
 loop29:
 	VMOVUPS      (R12), Y2
 	VMOVUPS      32(R12), Y3
+	PREFETCHT0   20(R10)(R8*2)
 	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
@@ -4495,64 +4507,67 @@ skip10:
 
 skip8:
 skip3:
-	MOVQ 8(AX), BX
-	XORL SI, SI
+	MOVQ  x+8(FP), BX
+	TESTQ BX, BX
+	JEQ   skip12
+	MOVQ  8(AX), BX
+	XORL  SI, SI
 
-loop13:
+loop14:
 	CMPQ    BX, $0x08
-	JGT     skip14
+	JGT     skip15
 	LEAQ    (BX), BX
 	VMOVUPS Y0, Y0
 	CMPQ    BX, $0x08
-	JLE     skip15
+	JLE     skip16
 	VMOVUPS (DX)(SI*1), Y0
 
-skip15:
+skip16:
 	MOVQ    88(AX), DX
 	TESTQ   DX, DX
-	JEQ     skip16
+	JEQ     skip17
 	VMOVUPS Y0, (DX)(SI*1)
 
-skip16:
+skip17:
 	MOVQ x+8(FP), DX
 	MOVQ 64(AX), BX
 	ADDQ SI, BX
 	MOVQ (AX), AX
 
-loop17:
+loop18:
 	VBROADCASTSS (DX), Y1
 	VMULPS       Y0, Y1, Y1
 	VMOVUPS      Y1, (BX)
 	ADDQ         $0x04, DX
 	ADDQ         CX, BX
 	DECQ         AX
-	JNE          loop17
-	JMP          done12
+	JNE          loop18
+	JMP          done13
 
-skip14:
+skip15:
 	CMPQ    BX, $0x10
-	JGT     skip18
+	JGT     skip19
 	LEAQ    -8(BX), BX
 	VMOVUPS (DX)(SI*1), Y1
 	VMOVUPS Y0, Y0
 	CMPQ    BX, $0x08
-	JLE     skip19
+	JLE     skip20
 	VMOVUPS 32(DX)(SI*1), Y0
 
-skip19:
+skip20:
 	MOVQ    88(AX), DX
 	TESTQ   DX, DX
-	JEQ     skip20
+	JEQ     skip21
 	VMOVUPS Y1, (DX)(SI*1)
 	VMOVUPS Y0, 32(DX)(SI*1)
 
-skip20:
+skip21:
 	MOVQ x+8(FP), DX
 	MOVQ 64(AX), BX
 	ADDQ SI, BX
 	MOVQ (AX), AX
 
-loop21:
+loop22:
 	VBROADCASTSS (DX), Y2
 	VMULPS       Y1, Y2, Y3
 	VMOVUPS      Y3, (BX)
@@ -4561,35 +4576,35 @@ loop21:
 	ADDQ         $0x04, DX
 	ADDQ         CX, BX
 	DECQ         AX
-	JNE          loop21
-	JMP          done12
+	JNE          loop22
+	JMP          done13
 
-skip18:
+skip19:
 	CMPQ    BX, $0x18
-	JGT     skip22
+	JGT     skip23
 	LEAQ    -16(BX), BX
 	VMOVUPS (DX)(SI*1), Y1
 	VMOVUPS 32(DX)(SI*1), Y2
 	VMOVUPS Y0, Y0
 	CMPQ    BX, $0x08
-	JLE     skip23
+	JLE     skip24
 	VMOVUPS 64(DX)(SI*1), Y0
 
-skip23:
+skip24:
 	MOVQ    88(AX), DX
 	TESTQ   DX, DX
-	JEQ     skip24
+	JEQ     skip25
 	VMOVUPS Y1, (DX)(SI*1)
 	VMOVUPS Y2, 32(DX)(SI*1)
 	VMOVUPS Y0, 64(DX)(SI*1)
 
-skip24:
+skip25:
 	MOVQ x+8(FP), DX
 	MOVQ 64(AX), BX
 	ADDQ SI, BX
 	MOVQ (AX), AX
 
-loop25:
+loop26:
 	VBROADCASTSS (DX), Y3
 	VMULPS       Y1, Y3, Y4
 	VMOVUPS      Y4, (BX)
@@ -4600,35 +4615,35 @@ loop25:
 	ADDQ         $0x04, DX
 	ADDQ         CX, BX
 	DECQ         AX
-	JNE          loop25
-	JMP          done12
+	JNE          loop26
+	JMP          done13
 
-skip22:
+skip23:
 	LEAQ    -24(BX), DI
 	VMOVUPS (DX)(SI*1), Y1
 	VMOVUPS 32(DX)(SI*1), Y2
 	VMOVUPS 64(DX)(SI*1), Y3
 	VMOVUPS Y0, Y4
 	CMPQ    DI, $0x08
-	JLE     skip26
+	JLE     skip27
 	VMOVUPS 96(DX)(SI*1), Y4
 
-skip26:
+skip27:
 	MOVQ    88(AX), DI
 	TESTQ   DI, DI
-	JEQ     skip27
+	JEQ     skip28
 	VMOVUPS Y1, (DI)(SI*1)
 	VMOVUPS Y2, 32(DI)(SI*1)
 	VMOVUPS Y3, 64(DI)(SI*1)
 	VMOVUPS Y4, 96(DI)(SI*1)
 
-skip27:
+skip28:
 	MOVQ x+8(FP), DI
 	MOVQ 64(AX), R8
 	ADDQ SI, R8
 	MOVQ (AX), R9
 
-loop28:
+loop29:
 	VBROADCASTSS (DI), Y5
 	VMULPS       Y1, Y5, Y6
 	VMOVUPS      Y6, (R8)
@@ -4641,11 +4656,12 @@ loop28:
 	ADDQ         $0x04, DI
 	ADDQ         CX, R8
 	DECQ         R9
-	JNE          loop28
+	JNE          loop29
 	ADDQ         $0x00000080, SI
 	SUBQ         $0x20, BX
-	JGT          loop13
+	JGT          loop14
 
-done12:
+done13:
+skip12:
 	VZEROUPPER
 	RET

@@ -7,13 +7,14 @@ const (
 	taskWork       = 1 << 19 // the fewest multiplications worth another thread
 	tasksPerThread = 4       // spare tasks let a fast thread relieve a slow one
 	taskRows       = 8 * tileRows
-)
 
-var (
 	blockRows  = 44 * tileRows
 	blockDepth = 256
-	packRows   = 24
-	packSpan   = 8192
+
+	// A panel is copied if it is spread over more than copySpan numbers of b and
+	// serves more than copyReuse rows.
+	copySpan  = 8192
+	copyReuse = 4 * tileRows
 )
 
 // product is the job c = bias + a·b. Every element is summed in that order,
@@ -71,7 +72,7 @@ func (p *product) split(threads int) (tasks int) {
 // Do computes one rectangle.
 func (p *product) Do(task, worker int) {
 	if p.scratch[worker] == nil {
-		p.scratch[worker] = &scratch{panel: Alloc(1024 * stripCols), edge: Alloc(1024 * stripCols)}
+		p.scratch[worker] = &scratch{panel: Alloc(blockDepth * stripCols), edge: Alloc(blockRows * stripCols)}
 	}
 	rows := interval{0, p.rows}.part(task%p.rowParts, p.rowParts, tileRows)
 	cols := interval{0, p.cols}.part(task/p.rowParts, p.colParts, stripCols)
@@ -125,7 +126,7 @@ func (p *product) choosePanel(w *scratch, rows, k, j, width int) {
 	switch {
 	case p.b.across != 1:
 		transposePanel(w.panel, b, p.b.across, s.depth, width)
-	case span > len(b) || span > packSpan && rows > packRows:
+	case span > len(b) || span > copySpan && rows > copyReuse:
 		copyRows(w.panel, b, stripCols, p.b.down, s.depth, width)
 	default:
 		s.b, s.bStride = b, p.b.down

@@ -185,7 +185,7 @@ func TestProductsDoNotAllocate(t *testing.T) {
 }
 
 func TestShortSlicesPanic(t *testing.T) {
-	for _, rows := range []int{1, 9} {
+	for _, rows := range []int{1, 3, 9} {
 		for i := range 8 {
 			l := newLayer(t, shape{rows, 8, 8}, NewWorkspace(nil))
 			short := l.slices()[i]

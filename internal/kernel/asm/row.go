@@ -152,7 +152,11 @@ func backwardRow() {
 
 	dx := integer(Param("dx"))
 	ifSet(dx, func() { f.inputGrad(dx, dy, end, tail) })
+	ifSet(integer(Param("x")), func() { f.parameterGrad(dy, tail) })
+}
 
+// parameterGrad sets BiasGrad to dy, and each row of WeightGrad to a multiple of it.
+func (f affine) parameterGrad(dy gp, tail vec) {
 	f.columnBlocks(4, func(vectors int, offset, last gp) {
 		grad := append(loadVectors(at(dy).Idx(offset, 1), vectors-1), load(tail))
 		CMPQ(last, U8(lanes))

@@ -91,6 +91,7 @@ func (s stripState) tile(height, vectors int) {
 	alignLoop()
 	countDown(depth, func() {
 		row := loadVectors(at(b), vectors)
+		PREFETCHT0(at(upper).Idx(s.across, 2).Offset(4 * (tileRows - 1))) // a transposed a has a cache line for each k
 		for i := range sums {
 			factor := emit(VBROADCASTSS, nthRow([]gp{upper, lower}[i/3], s.down, i%3))
 			for j, sum := range sums[i] {
