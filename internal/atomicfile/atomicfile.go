@@ -52,7 +52,7 @@ func open(path string) (*draft, error) {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && path != "":
-		d.target = path
+		d.target = endOfLinks(path)
 	case err != nil:
 		return nil, d.failure(err)
 	case old.IsDir():
@@ -76,6 +76,18 @@ func open(path string) (*draft, error) {
 		_ = d.file.Chmod(mode) // undoes the umask; some file systems have no permissions to set
 	}
 	return d, nil
+}
+
+// endOfLinks follows links to a file that is not there yet, which filepath.EvalSymlinks refuses to do.
+func endOfLinks(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
+		target = folder + target // Join would resolve ".." without regard to links
+	}
+	return endOfLinks(target)
 }
 
 func (d *draft) Write(p []byte) (int, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -19,7 +20,8 @@ func Among(name string, valid []string) string {
 	if len(valid) == 0 {
 		return "there are none to choose from"
 	}
-	nearest, least := "", len(name)/3+2
+	length := utf8.RuneCountInString(name)
+	nearest, least := "", length/3+2
 	for _, v := range valid {
 		if len(name) > longestName || len(v) > longestName {
 			continue
@@ -29,7 +31,7 @@ func Among(name string, valid []string) string {
 		if min(len(a), len(b)) > 3 && (strings.Contains(a, b) || strings.Contains(b, a)) {
 			distance = min(distance, 2)
 		}
-		if distance < least && distance < len(name) {
+		if distance < least && distance < length {
 			nearest, least = v, distance
 		}
 	}
