@@ -79,8 +79,9 @@ func (l *BatchNorm) measure(x *tensor.Dense) (mean, variance []float32) {
 	clear(l.mean)
 	for r := range Rows(x) {
 		kernel.Sub(l.spare, Row(x, r), first)
-		kernel.AddScaled(l.mean, l.spare, share)
+		kernel.Add(l.mean, l.mean, l.spare)
 	}
+	kernel.Scale(l.mean, l.mean, share)
 	kernel.Add(l.mean, l.mean, first)
 	clear(l.variance)
 	for r := range Rows(x) {

@@ -2,6 +2,10 @@
 //
 // A layer is a struct that implements [Layer]. Its exported fields are its options in a spec; see
 // [Register]. [Dense] and [Sigmoid] are the ones to read first.
+//
+// To add a layer, ask [Setup] for parameters, state and scratch space, multiply with
+// [Setup.MatMul], and test the result with [example.com/nnctl/layer/layertest.Check]. Layers run
+// in a [Network], which copies them and gives zero fields their defaults.
 package layer
 
 import (

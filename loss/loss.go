@@ -1,4 +1,8 @@
 // Package loss holds the measures of error that training makes small.
+//
+// Where PyTorch has the same loss, the definition is PyTorch's. To add one, implement [Loss] and
+// call [Register]; [HalfSquaredError] is the one to read first. Training gives a zero field its
+// default; a caller of Evaluate sets every field itself.
 package loss
 
 import (

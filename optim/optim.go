@@ -1,5 +1,8 @@
 // Package optim holds the rules that turn gradients into changes of the weights, and the schedules
 // of their learning rate. Updates and defaults are those of PyTorch.
+//
+// To add one, implement [Optimizer] or [Schedule], and call [Register] or [RegisterSchedule].
+// Training gives a zero field its default; a caller of Update or Factor sets every field itself.
 package optim
 
 import "example.com/nnctl/internal/part"
