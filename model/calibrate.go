@@ -1,0 +1,68 @@
+package model
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"example.com/nnctl/internal/kernel"
+)
+
+// The search for a temperature stays in this range, since rows that are all predicted rightly
+// would drive it to 0.
+const minTemperature, maxTemperature = 0.25, 8
+
+// calibrate finds the temperature at which the members' logits for their validation rows have the least log loss.
+func (r *run) calibrate(ctx context.Context) error {
+	m := r.model
+	classes := len(m.Encoding.Classes)
+	var logits []float32 // a row for each validation row, less the true class's logit
+	var weights []float64
+	for _, l := range r.learners {
+		a := m.averager(1, l.net.Values)
+		a.logits = true
+		out, err := a.run(ctx, r.examples, l.rows.Validation, r.inParallel)
+		if err != nil {
+			return err
+		}
+		for i, row := range l.rows.Validation {
+			class := r.examples.truth.Class(row)
+			if class < 0 {
+				continue
+			}
+			z := out.values[i*m.Encoding.Outputs:][:m.Encoding.Outputs]
+			if len(z) == 1 {
+				z = []float32{0, z[0]}
+			}
+			for _, logit := range z {
+				logits = append(logits, logit-z[class])
+			}
+			weights = append(weights, r.examples.weight(row))
+		}
+	}
+	if len(weights) > 0 {
+		m.Temperature = bestTemperature(logits, weights, classes)
+	}
+	return nil
+}
+
+// bestTemperature bisects on the slope of the log loss, which is convex in 1 / temperature.
+func bestTemperature(logits []float32, weights []float64, classes int) float64 {
+	low, high := float64(minTemperature), float64(maxTemperature)
+	p := slices.Clone(logits)
+	for high/low > 1.005 {
+		middle := math.Sqrt(low * high)
+		kernel.Scale(p, logits, float32(1/middle))
+		kernel.Softmax(p, p, classes)
+		slope := 0.0
+		for i, weight := range weights {
+			slope += weight * float64(kernel.Dot(p[i*classes:][:classes], logits[i*classes:][:classes]))
+		}
+		if slope > 0 {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return math.Sqrt(low * high)
+}

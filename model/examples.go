@@ -1,0 +1,93 @@
+package model
+
+import (
+	"slices"
+
+	"example.com/nnctl/data"
+	"example.com/nnctl/layer"
+)
+
+// maxCachedNumbers bounds the encoded copy of a table. A larger one is encoded batch by batch,
+// which costs a little time and no memory.
+const maxCachedNumbers = 24 << 20
+
+// examples are the rows of a table as a network sees them.
+type examples struct {
+	table    *data.Table
+	encoding *data.Encoding
+	binding  *data.Binding
+	truth    *data.Truth // nil where there is nothing to score
+	weights  []float64   // for each row of the table; nil if all are 1
+
+	inputs, targets []float32 // for each row of the table, once cached
+}
+
+func newExamples(e *data.Encoding, t *data.Table, classWeights []float64) (*examples, error) {
+	binding, err := e.Bind(t)
+	if err != nil {
+		return nil, err
+	}
+	truth, err := e.Truth(t)
+	if err != nil {
+		return nil, err
+	}
+	return &examples{table: t, encoding: e, binding: binding, truth: truth, weights: rowWeights(t, truth, classWeights)}, nil
+}
+
+// cache encodes the table once, for rows that will be visited many times.
+func (e *examples) cache() {
+	rows, inputs, outputs := e.table.Len(), e.encoding.Width(), e.encoding.Outputs
+	if rows*(inputs+outputs) > maxCachedNumbers {
+		return
+	}
+	e.inputs, e.targets = make([]float32, rows*inputs), make([]float32, rows*outputs)
+	for block := range slices.Chunk(upTo(rows), blockRows) {
+		e.binding.Inputs(e.inputs[block[0]*inputs:][:len(block)*inputs], block)
+	}
+	for i, row := range e.truth.Rows {
+		e.encoding.EncodeTargets(e.targets[row*outputs:][:outputs], e.truth, e.truth.Rows[i:i+1])
+	}
+}
+
+// load fills a batch's inputs and targets.
+func (e *examples) load(b *Batch, rows []int) {
+	inputs, targets := layer.Floats(b.Input), layer.Floats(b.Target)
+	if e.inputs != nil {
+		gather(inputs, e.inputs, rows, b.Input.Shape()[1])
+		gather(targets, e.targets, rows, e.encoding.Outputs)
+		return
+	}
+	e.binding.Inputs(inputs, rows)
+	if e.truth != nil {
+		e.encoding.EncodeTargets(targets, e.truth, rows)
+	}
+}
+
+func gather(dst, matrix []float32, rows []int, width int) {
+	for i, row := range rows {
+		copy(dst[i*width:][:width], matrix[row*width:])
+	}
+}
+
+func (e *examples) weight(row int) float64 {
+	if e.weights == nil {
+		return 1
+	}
+	return e.weights[row]
+}
+
+func (e *examples) meanWeight(rows []int) float64 {
+	sum := 0.0
+	for _, row := range rows {
+		sum += e.weight(row)
+	}
+	return sum / float64(len(rows))
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}

@@ -1,0 +1,184 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/nnctl/data"
+	"example.com/nnctl/internal/part"
+	"example.com/nnctl/layer"
+	"example.com/nnctl/optim"
+)
+
+// ErrDiverged means that the loss or a weight stopped being a finite number.
+var ErrDiverged = errors.New("training diverged")
+
+// A learner is one network in training. It goes an epoch at a time, so that the members of an
+// ensemble can take turns on the cores, and a checkpoint can fall between any two epochs.
+type learner struct {
+	net      *Sequential
+	training Training
+	rule     EarlyStopping
+	examples *examples
+	rows     data.Parts
+	judge    *averager // the same weights, set up to predict
+	watched  []*Metric
+
+	order      []int
+	weights    []float32
+	meanWeight float64
+
+	best    []float32
+	stopper stopper
+	history History
+}
+
+func newLearner(m *Model, ex *examples, rows data.Parts, config layer.Config) (*learner, error) {
+	config.Inputs, config.Training = m.Encoding.Width(), true
+	config.MaxRows = min(m.Spec.Training.BatchSize, len(rows.Train))
+	training, err := part.Clone("training", m.Spec.Training) // a schedule may cache
+	if err != nil {
+		return nil, err
+	}
+	net, err := NewSequential(m.Spec, config)
+	if err != nil {
+		return nil, err
+	}
+	l := &learner{
+		net: net, training: training, rule: EarlyStopping{Metric: "loss"}, examples: ex, rows: rows,
+		judge: m.averager(1, net.Values), order: make([]int, len(rows.Train)), meanWeight: ex.meanWeight(rows.Train),
+	}
+	if training.EarlyStopping != nil {
+		l.rule = *training.EarlyStopping
+	}
+	if ex.weights != nil {
+		l.weights = make([]float32, config.MaxRows)
+	}
+	l.watched = slices.Compact([]*Metric{metricNamed(Headline(m.Encoding.Task)), metricNamed(l.rule.Metric)})
+	return l, nil
+}
+
+// epoch trains on every row once, then validates, and sets history.StopReason if it was the last.
+func (l *learner) epoch(ctx context.Context) error {
+	trainLoss, err := l.train(ctx)
+	if err != nil {
+		return err
+	}
+	h := &l.history
+	if !isFinite(trainLoss) {
+		return l.diverged()
+	}
+	if len(l.rows.Validation) == 0 {
+		h.add(trainLoss, nil)
+		h.BestEpoch = h.Epochs
+	} else if err := l.validate(ctx, trainLoss); err != nil {
+		return err
+	}
+	if h.StopReason == "" && h.Epochs >= l.training.MaxEpochs {
+		h.StopReason = MaxEpochs
+	}
+	return nil
+}
+
+// train is the training loop. It returns the mean of the losses met on the way.
+func (l *learner) train(ctx context.Context) (float64, error) {
+	random := l.net.Reseed(uint64(l.history.Epochs) + 1)
+	order := l.order
+	copy(order, l.rows.Train)
+	if *l.training.Shuffle {
+		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	}
+	batch := l.net.Batch(min(l.training.BatchSize, len(order)))
+	progress := l.progress(batch.Rows)
+	sum, rateFactor := 0.0, 1.0
+	// Looking at ctx takes a share of a tiny step, so look after about a millisecond's work.
+	stepsBetweenLooks, untilLook := 1<<20/(len(l.net.Values)*batch.Rows), 0
+	for rows := range slices.Chunk(order, batch.Rows) {
+		if untilLook--; untilLook < 0 {
+			if untilLook = stepsBetweenLooks; ctx.Err() != nil || !isFinite(sum) {
+				return sum, ctx.Err()
+			}
+		}
+		if len(rows) < batch.Rows {
+			batch = l.net.Batch(len(rows))
+		}
+		l.examples.load(batch, rows)
+		if l.weights != nil {
+			l.weigh(batch, rows)
+		}
+		if progress != nil {
+			rateFactor = l.training.Schedule.Factor(progress)
+			progress.Step++
+		}
+		sum += l.net.Step(batch, rateFactor)
+	}
+	return sum / float64(len(order)), nil
+}
+
+// progress returns where the schedule stands, or nil if there is none.
+func (l *learner) progress(batchRows int) *optim.Progress {
+	if l.training.Schedule == nil {
+		return nil
+	}
+	steps, h := (len(l.order)+batchRows-1)/batchRows, &l.history
+	p := &optim.Progress{Step: h.Epochs * steps, Steps: l.training.MaxEpochs * steps, Epoch: h.Epochs, Epochs: l.training.MaxEpochs}
+	if p.Losses = h.Validation["loss"]; p.Losses == nil {
+		p.Losses = h.TrainLoss
+	}
+	return p
+}
+
+// weigh scales the weights to a mean of 1, so that in a full batch a weight of 2 is a repeated row.
+func (l *learner) weigh(b *Batch, rows []int) {
+	b.Weights = l.weights[:len(rows)]
+	for i, row := range rows {
+		b.Weights[i] = float32(l.examples.weight(row) / l.meanWeight)
+	}
+}
+
+func (l *learner) validate(ctx context.Context, trainLoss float64) error {
+	evaluation, err := l.judge.evaluate(ctx, l.examples, l.rows.Validation, l.net.Parallel)
+	if errors.Is(err, errNotFinite) {
+		return l.diverged()
+	} else if err != nil {
+		return err
+	}
+	scores := evaluation.score(l.watched)
+	if _, ok := scores[l.rule.Metric]; !ok {
+		return fmt.Errorf("training.early_stopping.metric: %s is undefined, as the validation rows all have one target; "+
+			"give them a larger share, or watch another metric", l.rule.Metric)
+	}
+	h := &l.history
+	h.add(trainLoss, scores)
+	var best bool
+	if best, h.StopReason = l.stopper.observe(l.rule, h.Epochs, scores); best {
+		l.best, h.BestEpoch = append(l.best[:0], l.net.Values...), h.Epochs
+	}
+	return nil
+}
+
+// finish goes back to the best epoch's weights.
+func (l *learner) finish() error {
+	copy(l.net.Values, l.best)
+	if l.history.StopReason == "" {
+		l.history.StopReason = Interrupted
+	}
+	if !allFinite(l.net.Values) {
+		return l.diverged()
+	}
+	return nil
+}
+
+func (l *learner) diverged() error {
+	return fmt.Errorf("%w: the loss is no longer a finite number in epoch %d; lower optimizer.learning_rate, or scale the data with data.scale",
+		ErrDiverged, min(l.history.Epochs+1, l.training.MaxEpochs))
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
+
+func allFinite(numbers []float32) bool {
+	return !slices.ContainsFunc(numbers, func(x float32) bool { return !isFinite(float64(x)) })
+}

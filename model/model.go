@@ -1,0 +1,93 @@
+// Package model trains networks on tables, saves and loads them, and predicts with them.
+//
+// [Train] takes a [Spec] and a table to a [Model]. On the way the table is split and encoded, and a
+// [Sequential] network learns from it until early stopping ends the run. [Model.Save] writes the
+// result to one file, and [Load] brings it back to [Model.Predict] or [Model.Evaluate].
+package model
+
+import (
+	"example.com/nnctl/data"
+	"example.com/nnctl/layer"
+)
+
+// A Model is a trained network, or an ensemble of them, with all that it needs to predict from a
+// table's own columns. It is safe for concurrent use. Its fields are there to be read.
+type Model struct {
+	// Spec has every default filled in.
+	Spec     Spec
+	Encoding *data.Encoding
+	// Members holds one network, unless the spec asks for an ensemble. Their outputs are averaged.
+	Members []*Member
+	// Temperature divides the input of the last layer. It is 1 unless the model is calibrated.
+	Temperature float64
+	// ClassWeights holds each class's weight in the loss, or is nil.
+	ClassWeights []float64
+	Summary      Summary
+	Fingerprint  *data.Fingerprint
+	// Notes are what a user should know about the training. They are not saved.
+	Notes []string
+
+	all *averager
+}
+
+// A Member is one trained network.
+type Member struct {
+	// Params are views of Values, a flat vector that [layer.Config] takes.
+	Params  []*layer.Param
+	Values  []float32
+	History History
+}
+
+// The parts of the rows, as a [Summary] names them.
+const (
+	TrainPart      = "train"
+	ValidationPart = "validation"
+	// OutOfFoldPart is the training rows of an ensemble, each scored by the members that held it out.
+	OutOfFoldPart = "out_of_fold"
+	TestPart      = "test"
+)
+
+// A Summary tells how training went. Its maps are by part, and leave out a part with no rows.
+type Summary struct {
+	Rows map[string]int `json:"rows"`
+	// For an ensemble, Outcome is that of the member that trained longest, and Members lists all.
+	Outcome
+	Members []Outcome `json:"members,omitempty"`
+	// Initial scores the untrained network, and Final the saved one.
+	Initial map[string]Scores `json:"initial"`
+	Final   map[string]Scores `json:"final"`
+	// Baseline scores always guessing the training rows' commonest class, or their mean.
+	Baseline map[string]Scores `json:"baseline"`
+}
+
+// Parameters returns how many numbers the model has learnt.
+func (m *Model) Parameters() int {
+	n := 0
+	for _, p := range m.Members[0].Params {
+		if p.Learnt {
+			n += p.Len()
+		}
+	}
+	return n * len(m.Members)
+}
+
+// Subset returns a model that predicts with some of an ensemble's members only. Member i is the
+// one that held out fold i.
+func (m *Model) Subset(members ...int) *Model {
+	subset := *m
+	subset.Members = nil
+	for _, i := range members {
+		subset.Members = append(subset.Members, m.Members[i])
+	}
+	subset.assemble()
+	return &subset
+}
+
+// assemble readies the model to predict, once its members and temperature are set.
+func (m *Model) assemble() {
+	var values [][]float32
+	for _, member := range m.Members {
+		values = append(values, member.Values)
+	}
+	m.all = m.averager(m.Temperature, values...)
+}

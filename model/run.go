@@ -1,0 +1,154 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/nnctl/data"
+	"example.com/nnctl/internal/team"
+	"example.com/nnctl/layer"
+)
+
+// A run is a model in training: one learner, or one for each member of an ensemble.
+type run struct {
+	job      *Job
+	options  Options
+	model    *Model
+	examples *examples
+	learners []*learner
+	team     *team.Team // for scoring, while no learner is at work
+
+	mu   sync.Mutex // guards what follows, and the calls of OnEpoch
+	done int        // epochs, over all learners
+}
+
+func (j *Job) newRun(options Options) (*run, error) {
+	m, err := j.newModel()
+	if err != nil {
+		return nil, err
+	}
+	r := &run{job: j, options: options, model: m, team: team.New(options.threads())}
+	if r.examples, err = newExamples(m.Encoding, j.Problem.Table, m.ClassWeights); err != nil {
+		return nil, err
+	}
+	r.examples.cache()
+	shares, err := j.shares(m.Spec.Ensemble)
+	if err != nil {
+		return nil, err
+	}
+	for i, rows := range shares {
+		config := layer.Config{Seed: derive(m.Spec.Seed, i), Threads: options.threads() / len(shares)}
+		l, err := newLearner(m, r.examples, rows, config)
+		if err != nil {
+			return nil, err
+		}
+		r.learners = append(r.learners, l)
+		m.Members = append(m.Members, &Member{Params: l.net.Params, Values: l.net.Values})
+		if m.Parameters()/(i+1)*len(shares) > layer.MaxParameters {
+			return nil, fmt.Errorf("ensemble: its members have more than %d parameters in all, which is the limit", layer.MaxParameters)
+		}
+	}
+	if len(shares[0].Validation) == 0 && (m.Spec.Training.EarlyStopping != nil || m.Spec.Training.Calibrate) {
+		m.Notes = append(m.Notes, "with no validation rows there is no early stopping or calibration (data.split or --validation-data gives some)")
+	}
+	m.assemble()
+	return r, nil
+}
+
+// shares returns the rows that each member trains and is validated on.
+func (j *Job) shares(e *Ensemble) ([]data.Parts, error) {
+	if e == nil {
+		return []data.Parts{j.Parts}, nil
+	}
+	var shares []data.Parts
+	for repeat := range e.Repeats {
+		folds, err := j.Problem.Folds(j.Parts.Train, e.Folds, derive(j.Spec.Seed, repeat))
+		if err != nil {
+			return nil, fmt.Errorf("ensemble.folds: %w", err)
+		}
+		shares = append(shares, folds...)
+	}
+	return shares, nil
+}
+
+// derive returns the i-th seed that comes of a spec's. Those of neighbouring seeds do not overlap.
+func derive(seed uint64, i int) uint64 { return seed*0xbf58476d1ce4e5b9 + uint64(i)*0x94d049bb133111eb }
+
+// train runs the learners to their ends. They queue for the threads an epoch at a time, so that
+// five members keep two cores busy to the last, and an interruption finds them equally far.
+func (r *run) train(ctx context.Context) error {
+	waiting := make(chan int, len(r.learners))
+	for i, l := range r.learners {
+		if l.history.StopReason == "" {
+			waiting <- i
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(r.options.threads(), len(r.learners)) {
+		group.Go(func() error { return r.work(ctx, waiting) })
+	}
+	return group.Wait()
+}
+
+func (r *run) work(ctx context.Context, waiting chan int) error {
+	for {
+		select {
+		case i := <-waiting:
+			if err := r.learners[i].epoch(ctx); err != nil {
+				return err
+			}
+			r.announce(i)
+			if r.learners[i].history.StopReason == "" {
+				waiting <- i
+			}
+		default:
+			return nil // every unfinished learner has a thread of its own
+		}
+	}
+}
+
+func (r *run) announce(member int) {
+	if r.options.OnEpoch == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.done++
+	h := &r.learners[member].history
+	e := h.Epoch(h.Epochs)
+	e.Member, e.Done, e.Total = member, r.done, len(r.learners)*r.model.Spec.Training.MaxEpochs
+	r.options.OnEpoch(e)
+}
+
+// finish turns the learners into the model that is saved, and scores that.
+func (r *run) finish(ctx context.Context) error {
+	m := r.model
+	var folds []data.Parts
+	for i, l := range r.learners {
+		if err := l.finish(); err != nil {
+			return err
+		}
+		m.Members[i].History = l.history
+		if e := m.Spec.Ensemble; e != nil && i < e.Folds {
+			folds = append(folds, l.rows)
+		}
+	}
+	if m.Spec.Training.Calibrate {
+		if err := r.calibrate(ctx); err != nil {
+			return err
+		}
+	}
+	m.assemble()
+	m.Fingerprint = r.job.Problem.Fingerprint(r.job.Parts, folds)
+	return r.summarise(ctx)
+}
+
+func (r *run) close() {
+	r.team.Close()
+	for _, l := range r.learners {
+		l.net.Close()
+	}
+}

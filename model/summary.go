@@ -1,0 +1,120 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/nnctl/data"
+)
+
+// parts returns the rows of each part that has any.
+func (r *run) parts() map[string][]int {
+	p := r.job.Parts
+	parts := map[string][]int{TrainPart: p.Train}
+	if len(p.Validation) > 0 {
+		parts[ValidationPart] = p.Validation
+	}
+	if len(p.Test) > 0 {
+		parts[TestPart] = p.Test
+	}
+	if r.model.Spec.Ensemble != nil {
+		parts[OutOfFoldPart] = p.Train
+	}
+	return parts
+}
+
+func (r *run) summarise(ctx context.Context) (err error) {
+	s, p := &r.model.Summary, r.job.Parts
+	s.Rows = map[string]int{TrainPart: len(p.Train), ValidationPart: len(p.Validation), TestPart: len(p.Test)}
+	for _, l := range r.learners {
+		if h := l.history; s.StopReason != Interrupted && (h.Epochs >= s.Epochs || h.StopReason == Interrupted) {
+			s.Outcome = h.Outcome
+		}
+		if r.model.Spec.Ensemble != nil {
+			s.Members = append(s.Members, l.history.Outcome)
+		}
+	}
+	s.Baseline = map[string]Scores{}
+	for name, rows := range r.parts() {
+		s.Baseline[name] = r.baseline(rows)
+	}
+	s.Final, err = r.scoreParts(ctx, Metrics(r.model.Encoding.Task))
+	return err
+}
+
+func (r *run) scoreParts(ctx context.Context, metrics []*Metric) (map[string]Scores, error) {
+	scores, parts := map[string]Scores{}, r.parts()
+	for _, name := range []string{TrainPart, OutOfFoldPart, ValidationPart, TestPart} {
+		var evaluation *Evaluation
+		var err error
+		switch rows := parts[name]; {
+		case rows == nil:
+			continue
+		case name == OutOfFoldPart:
+			evaluation, err = r.outOfFold(ctx)
+		default:
+			evaluation, err = r.model.all.evaluate(ctx, r.examples, rows, r.inParallel)
+		}
+		if errors.Is(err, errNotFinite) && name == TrainPart {
+			return nil, fmt.Errorf("%w: %w; lower optimizer.learning_rate, or scale the data with data.scale", ErrDiverged, err)
+		} else if err != nil {
+			return nil, err
+		}
+		scores[name] = evaluation.score(metrics)
+	}
+	return scores, nil
+}
+
+func (r *run) inParallel(tasks int, job interface{ Do(task, worker int) }) { r.team.Run(tasks, job) }
+
+// outOfFold evaluates each training row by the members that held it out.
+func (r *run) outOfFold(ctx context.Context) (*Evaluation, error) {
+	m, train := r.model, r.job.Parts.Train
+	width, share := m.Encoding.Outputs, 1/float64(m.Spec.Ensemble.Repeats)
+	all := &outputs{values: make([]float32, len(train)*width), losses: make([]float64, len(train))}
+	for _, l := range r.learners {
+		fold, err := m.averager(m.Temperature, l.net.Values).run(ctx, r.examples, l.rows.Validation, r.inParallel)
+		if err != nil {
+			return nil, err
+		}
+		for i, row := range l.rows.Validation {
+			at, _ := slices.BinarySearch(train, row)
+			all.losses[at] += share * fold.losses[i]
+			for j := range width {
+				all.values[at*width+j] += float32(share) * fold.values[i*width+j]
+			}
+		}
+	}
+	return newEvaluation(r.examples, train, all), nil
+}
+
+// baseline scores the guess that needs no inputs: the shares of the classes, or the mean.
+func (r *run) baseline(rows []int) Scores {
+	e, truth, train := r.model.Encoding, r.examples.truth, r.job.Parts.Train
+	var guess Predictions
+	if e.Task == data.Classification {
+		shares := classShares(len(e.Classes), truth, train)
+		guess.Classes = []int{slices.Index(shares, slices.Max(shares))}
+		for _, share := range shares {
+			guess.Probabilities = append(guess.Probabilities, float32(share))
+		}
+	}
+	for target := range e.TargetScales {
+		sum, total := 0.0, 0.0
+		for _, row := range train {
+			sum += truth.Weight(row) * truth.Number(row, target)
+			total += truth.Weight(row)
+		}
+		guess.Numbers = append(guess.Numbers, sum/total)
+	}
+	n := len(rows)
+	evaluation := &Evaluation{Predictions: Predictions{
+		Classes: slices.Repeat(guess.Classes, n), Probabilities: slices.Repeat(guess.Probabilities, n), Numbers: slices.Repeat(guess.Numbers, n),
+	}}
+	evaluation.setTruth(r.examples, rows)
+	scores := evaluation.score(quickMetrics(e.Task))
+	delete(scores, "loss")
+	return scores
+}

@@ -1,0 +1,162 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"runtime"
+	"slices"
+
+	"example.com/nnctl/data"
+	"example.com/nnctl/internal/part"
+)
+
+// Options are the settings of a run that are no part of its spec.
+type Options struct {
+	// Validation and Test supply those parts, in place of shares of the training table.
+	Validation, Test *data.Table
+	// Threads limits the cores used; 0 is all. The model does not depend on it.
+	Threads int
+	// OnEpoch is called after each epoch, never by two goroutines at once.
+	OnEpoch func(Epoch)
+}
+
+func (o Options) threads() int {
+	if o.Threads <= 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return min(o.Threads, runtime.GOMAXPROCS(0))
+}
+
+// Train trains the network of a spec on a table. If ctx ends once training is under way, it
+// returns the best model so far together with the context's error.
+func Train(ctx context.Context, spec Spec, table *data.Table, options Options) (*Model, error) {
+	job, err := NewJob(spec, table)
+	if err != nil {
+		return nil, err
+	}
+	return job.Run(ctx, options)
+}
+
+// A Job is a spec that has met its table. It takes [Train] in steps, for callers that want to see
+// or change something between them. Copies of a job that has been split may run at once.
+type Job struct {
+	// Spec names the target and the task, and holds the default recipe if it had no layers.
+	Spec    Spec
+	Problem *data.Problem
+	// Parts is empty until Split or Run fills it.
+	Parts data.Parts
+
+	table *data.Table
+}
+
+// NewJob settles what to learn from the table, and with which network.
+func NewJob(spec Spec, table *data.Table) (*Job, error) {
+	if table == nil {
+		return nil, errors.New("there is no table to train on")
+	}
+	spec, err := part.Clone("", spec)
+	if err != nil {
+		return nil, err
+	}
+	problem, err := data.NewProblem(table, spec.Data, spec.hasStartValues())
+	if err != nil {
+		return nil, err
+	}
+	if spec.Layers == nil {
+		spec = withRecipe(spec, problem)
+	} else {
+		spec.Data = problem.Spec
+	}
+	return &Job{Spec: spec, Problem: problem, table: table}, nil
+}
+
+// Set returns a copy of the job whose spec is changed as by [Spec.Set]. If that changes the "data"
+// section, the copy is not yet split.
+func (j *Job) Set(assignments ...string) (*Job, error) {
+	spec, err := j.Spec.Set(assignments...)
+	if err != nil {
+		return nil, err
+	}
+	if spec.Layers == nil || !reflect.DeepEqual(spec.Data, j.Spec.Data) || spec.hasStartValues() != j.Spec.hasStartValues() {
+		return NewJob(spec, j.table)
+	}
+	changed := *j
+	changed.Spec = spec
+	return &changed, nil
+}
+
+// Split shares out the rows. Validation and test may be nil, or tables that supply those parts.
+func (j *Job) Split(validation, test *data.Table) error {
+	split := j.Spec.split(validation != nil, test != nil)
+	j.Spec.Data.Split = &split
+	parts, err := j.Problem.Split(split, j.Spec.Seed)
+	if err == nil && validation != nil {
+		parts.Validation, err = j.Problem.Add(validation)
+	}
+	if err == nil && test != nil {
+		parts.Test, err = j.Problem.Add(test)
+	}
+	if err == nil {
+		j.Parts = parts
+	}
+	return err
+}
+
+// Run trains the job, after splitting it if that is still to do. See [Train].
+func (j *Job) Run(ctx context.Context, options Options) (*Model, error) {
+	if j.Parts.Train == nil {
+		if err := j.Split(options.Validation, options.Test); err != nil {
+			return nil, err
+		}
+	}
+	r, err := j.newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.close()
+	m := r.model
+	if m.Summary.Initial, err = r.scoreParts(ctx, quickMetrics(m.Encoding.Task)); err != nil {
+		return nil, err
+	}
+	interruption := r.train(ctx)
+	if interruption != nil && !errors.Is(interruption, ctx.Err()) {
+		return nil, interruption
+	}
+	if err := r.finish(context.WithoutCancel(ctx)); err != nil {
+		return nil, err
+	}
+	return m, interruption
+}
+
+// Untrained returns the model that the job starts from: its encoding fitted on the training rows,
+// and its weights at their start values.
+func (j *Job) Untrained() (*Model, error) {
+	r, err := j.newRun(Options{Threads: 1})
+	if err != nil {
+		return nil, err
+	}
+	r.close()
+	return r.model, nil
+}
+
+// newModel fits what comes before the weights, on the training rows alone.
+func (j *Job) newModel() (m *Model, err error) {
+	p, train := j.Problem, j.Parts.Train
+	m = &Model{Temperature: 1, Notes: slices.Concat(p.Table.Notes, p.Notes)}
+	if m.Spec, err = j.Spec.resolved(p.Spec.Task, len(train)); err != nil {
+		return nil, err
+	}
+	if m.Encoding, err = data.FitInputs(p, train); err != nil {
+		return nil, err
+	}
+	probe, err := m.newSequential(nil, 1)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.Encoding.FitTargets(p, train, m.Spec.output(probe.Outputs())); err != nil {
+		return nil, err
+	}
+	m.ClassWeights, err = m.Spec.Training.ClassWeights.fit(p.Classes, &p.Truth, train)
+	return m, err
+}
