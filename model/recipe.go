@@ -34,6 +34,7 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 		s.Optimizer = &optim.AdamW{LearningRate: 0.1, Moments: optim.Moments{Beta2: 0.95}, WeightDecay: new(0.02)}
 		t.Groups = append(t.Groups, Group{Match: "factor", Rate: new(6.0)}, Group{Match: "weight", ByFanIn: true}, Group{Match: "bias", Rate: new(0.1), Decay: new(0.0)})
 	}
+	t.Schedule = cmp.Or[optim.Schedule](t.Schedule, &optim.Cycles{})
 	t.BatchSize = cmp.Or(t.BatchSize, min(128, max(rows/8, 8)))
 	steps := rows*4/5/t.BatchSize + 1
 	t.MaxEpochs = cmp.Or(t.MaxEpochs, min(max(48, 1200/steps), 6000/steps+1))
