@@ -96,3 +96,15 @@ func (t *Table) Len() int {
 
 // Len returns the number of rows.
 func (c *Column) Len() int { return max(len(c.Numbers), len(c.Codes)) }
+
+// Match returns where each field stands among a table's column names, or -1. The error names the first input
+// that the table, called source, lacks.
+func (s Schema) Match(source string, names []string) ([]int, error) {
+	positions := s.positions(names)
+	for i, field := range s {
+		if field.Use == Input && positions[i] == notFound {
+			return positions, s.lacking(source, field, names)
+		}
+	}
+	return positions, nil
+}

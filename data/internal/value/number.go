@@ -52,6 +52,9 @@ func short(s string, mark byte) (float64, bool) {
 	if negative {
 		s = s[1:]
 	}
+	if len(s) > len(powersOfTen) {
+		return 0, false
+	}
 	var whole int64
 	count, places := len(s), 0
 	for i := range len(s) {
@@ -106,15 +109,18 @@ func plain(s string) (float64, bool) {
 	return v, err == nil
 }
 
+// Bare reads a number that has nothing but a minus sign, digits, the given decimal mark and perhaps an exponent.
+func Bare(s string, mark byte) (float64, bool) {
+	if v, ok := short(s, mark); ok || mark != '.' {
+		return v, ok
+	}
+	return plain(s)
+}
+
 func marked(s string, mark byte) (float64, bool) {
 	s = Trim(s)
-	if v, ok := short(s, mark); ok {
+	if v, ok := Bare(s, mark); ok {
 		return v, true
-	}
-	if mark == '.' {
-		if v, ok := plain(s); ok {
-			return v, true
-		}
 	}
 	body, negative, percent := undress(s)
 	if body == "" || !isDigit(body[0]) && body[0] != mark {

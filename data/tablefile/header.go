@@ -1,0 +1,309 @@
+package tablefile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/nnctl/data"
+)
+
+// A top is the first rows of a file, among which the header is sought.
+type top struct {
+	*block
+	// rows are those that are neither empty nor comments, and in the end only the data rows.
+	rows    []row
+	fills   map[int]int // filled cells, by line
+	comment *row        // the last one above the table, which may hold the names
+	width   int         // cells in a usual row of text
+	typical int         // filled cells in a usual row
+	valued  []bool      // whether each column holds numbers or dates
+	remarks []string
+}
+
+func newTop(head *block) *top {
+	t := &top{block: head, fills: map[int]int{}, width: head.usualCount()}
+	var fills []int
+	for i, r := range head.rows {
+		n, _ := head.fill(r)
+		t.fills[r.line] = n
+		switch {
+		case head.hashed(r) && len(t.rows) == 0 && isProse(head, r), head.isComment(r, t.width):
+			if len(t.rows) == 0 && n > 0 {
+				t.comment = &head.rows[i]
+			}
+		case n > 0:
+			t.rows, fills = append(t.rows, r), append(fills, n)
+		}
+	}
+	if slices.Sort(fills); len(fills) > 0 {
+		t.typical = fills[len(fills)/2]
+	}
+	t.findValued()
+	return t
+}
+
+// isProse reports whether a space or another # follows a row's #, where #1 or a column named # have none.
+func isProse(b *block, r row) bool {
+	next := b.text[b.spans[r.first].start+1]
+	return next == ' ' || next == '#'
+}
+
+// findValued marks the columns that hold numbers or dates, going by rows from the lower half.
+func (t *top) findValued() {
+	lower := t.rows[len(t.rows)/2:]
+	var votes []int
+	for i := 0; i < len(lower); i += 1 + len(lower)/16 {
+		r := lower[i]
+		votes = append(votes, make([]int, max(r.count-len(votes), 0))...)
+		for at := range r.count {
+			if s := t.shape(r, at); s.isValue() {
+				votes[at] += 2
+			} else if s == word && t.fills[r.line] > min(1, t.typical-1) {
+				votes[at]--
+			}
+		}
+	}
+	t.valued = make([]bool, len(votes))
+	for at, n := range votes {
+		t.valued[at] = n > 0
+	}
+}
+
+// findHeader returns the row that names the columns, if any, and drops it and all else above the data.
+func (t *top) findHeader(given *int, schema data.Schema) (*row, error) {
+	if given != nil && *given > 0 {
+		header := t.block.rows[0]
+		if header.line != *given || t.fills[header.line] == 0 {
+			return nil, fmt.Errorf("it has nothing in row %d, which --header names", *given)
+		}
+		t.rows = slices.DeleteFunc(t.rows, func(r row) bool { return r.line <= header.line })
+		t.skipUnits()
+		return &header, nil
+	}
+	if len(t.rows) == 0 {
+		return nil, errEmpty
+	}
+	first, at := max(slices.IndexFunc(t.rows, t.wide), 0), -1
+	if given == nil {
+		if at = t.knownHeader(schema); at < 0 {
+			at = t.guessHeader(first, len(schema) > 0)
+		}
+	}
+	if at >= 0 {
+		first = at
+	}
+	t.skipTitles(first)
+	switch {
+	case at >= 0:
+		header := t.rows[0]
+		t.rows = t.rows[1:]
+		t.skipUnits()
+		return &header, nil
+	case given == nil && first == 0 && t.commentNames():
+		return t.comment, nil
+	}
+	return nil, nil
+}
+
+// wide reports whether a row has enough cells to be part of the table, and not a title.
+func (t *top) wide(r row) bool {
+	n := t.fills[r.line]
+	if t.isText() && r.count >= t.width && t.holdsValue(r) && t.shape(r, 0) != word {
+		return true
+	}
+	return 2*n > t.typical && (!t.isText() || r.count >= t.width-1)
+}
+
+func (t *top) holdsValue(r row) bool { _, values := t.evidence(r); return values > 0 }
+
+// evidence counts the words and the values that a row has in the columns of values.
+func (t *top) evidence(r row) (words, values int) {
+	for at, valued := range t.valued {
+		if s := t.shape(r, at); valued && s.isValue() {
+			values++
+		} else if valued && (s == word || s == dash) {
+			words++
+		}
+	}
+	return words, values
+}
+
+// mostTitles is how many rows may stand above a header.
+const mostTitles = 64
+
+// knownHeader returns the row that has most of a model's column names, or -1.
+func (t *top) knownHeader(schema data.Schema) int {
+	best, most := -1, len(schema.With(data.Input))/2
+	for i, r := range t.rows[:min(len(t.rows), mostTitles)] {
+		if len(schema) == 0 || most >= len(schema.With(data.Input)) {
+			break
+		}
+		positions, _ := schema.Match("", t.namesIn(r))
+		if n := len(slices.DeleteFunc(positions, func(at int) bool { return at < 0 })); n > most {
+			best, most = i, n
+		}
+	}
+	return best
+}
+
+// guessHeader returns the row that names the columns, or -1. The first wide row is where the table seems to start.
+func (t *top) guessHeader(first int, modelKnown bool) int {
+	if !slices.Contains(t.valued, true) {
+		return t.headerOfWords(first, modelKnown)
+	}
+	best, widest := -1, 0
+	for i := first; i < min(len(t.rows), first+mostTitles); i++ {
+		r := t.rows[i]
+		words, values := t.evidence(r)
+		n, apart := t.fills[r.line], i > first && i < len(t.rows)/2 && r.line > t.rows[i-1].line+1
+		names := words > 0 && values == 0 || i == first && (words > values || t.countsUp(i))
+		if names && t.wide(r) && (n > widest || apart && n >= min(widest, t.typical) && (best < 0 || best == i-1)) {
+			best = i
+		} else if best >= 0 && !names && n >= t.typical {
+			break
+		}
+		widest = max(widest, n)
+	}
+	return best
+}
+
+// headerOfWords takes the first row of a table of words for its header, unless its cells come again below.
+func (t *top) headerOfWords(first int, modelKnown bool) int {
+	r, below := t.rows[first], t.rows[first+1:]
+	if len(below) > 1 && t.fills[below[0].line] > t.fills[r.line] && t.fills[r.line] < t.typical && t.filled(r, 0) {
+		return t.headerOfWords(first+1, modelKnown)
+	}
+	again := 0
+	for at := range r.count {
+		name := t.word(r, at)
+		if name != "" && slices.ContainsFunc(below, func(other row) bool { return t.word(other, at) == name }) {
+			again++
+		}
+	}
+	if 2*again > t.fills[r.line] || modelKnown && (again > 0 || len(below) < 8) {
+		return -1
+	}
+	return first
+}
+
+// countsUp reports whether a row has names such as 2019, 2020, 2021 or 0, 1, 2, which the next row does not continue.
+func (t *top) countsUp(i int) bool {
+	if i+1 >= len(t.rows) {
+		return false
+	}
+	names, below := t.numbersIn(t.rows[i]), t.numbersIn(t.rows[i+1])
+	if len(names) < 2 || !evenSteps(names) || len(below) > 2 && evenSteps(below) {
+		return false
+	}
+	words, _ := t.evidence(t.rows[i])
+	isYear := func(x float64) bool { return x >= 1800 && x <= 2200 && x == math.Floor(x) }
+	fractions := slices.ContainsFunc(below, func(x float64) bool { return x != math.Floor(x) })
+	years := isYear(names[0]) && names[1] == names[0]+1 && !slices.ContainsFunc(below, isYear)
+	positions := names[0] == 0 && names[1] == 1 && (words > 0 || fractions && len(names) > 2)
+	if !years && !positions && len(names) < 6 {
+		return false
+	}
+	t.remark("row %d counts up, so it is read as the header (--header 0 reads it as data)", t.rows[i].line)
+	return true
+}
+
+func (t *top) numbersIn(r row) (numbers []float64) {
+	for at := range r.count {
+		if s, x := classify(t.cell(r, at), data.Notation{}); s.isNumber() {
+			numbers = append(numbers, x)
+		}
+	}
+	return numbers
+}
+
+func evenSteps(xs []float64) bool {
+	for i := 1; i < len(xs); i++ {
+		if step := xs[1] - xs[0]; step == 0 || math.Abs(xs[i]-xs[i-1]-step) > math.Abs(step)/100 {
+			return false
+		}
+	}
+	return true
+}
+
+// commentNames reports whether the comment just above the table names its columns, as NumPy writes them.
+func (t *top) commentNames() bool {
+	return t.comment != nil && t.comment.line+1 == t.rows[0].line && t.width > 1 && len(t.cellsIn(*t.comment)) == t.width
+}
+
+// cellsIn returns a row's cells as text, without the mark of a comment.
+func (t *top) cellsIn(r row) []string {
+	cells := make([]string, r.count)
+	for at := range cells {
+		cells[at] = t.word(r, at)
+	}
+	if !t.hashed(r) || !isProse(t.block, r) || strings.HasPrefix(cells[0], "# of ") {
+		return cells
+	}
+	if cells[0] = strings.TrimLeft(cells[0], "# "); t.dialect == aligned {
+		return cells[1:]
+	}
+	return cells
+}
+
+// namesIn returns a header's names by position. R leaves out the one above its row names.
+func (t *top) namesIn(r row) []string {
+	names := t.cellsIn(r)
+	if !t.isText() || t.dialect == ',' && !t.quoted(t.spans[r.first]) {
+		return names
+	}
+	seen := map[string]bool{}
+	for _, below := range t.rows {
+		if below.line <= r.line {
+			continue
+		}
+		if below.count != len(names)+1 || seen[t.word(below, 0)] || len(seen) == 0 && !t.filled(below, len(names)) {
+			return names
+		}
+		seen[t.word(below, 0)] = true
+	}
+	if len(seen) == 0 {
+		return names
+	}
+	return slices.Insert(names, 0, "")
+}
+
+func (t *top) skipTitles(n int) {
+	if n > 0 {
+		_, at := t.fill(t.rows[0])
+		t.remark("skipped %s above the table, from %s in row %d (--header names the header's row)",
+			counted(n, "row"), quote(t.word(t.rows[0], at)), t.rows[0].line)
+	}
+	t.rows = t.rows[n:]
+}
+
+var units = strings.Fields(`% $ € £ ¥ usd eur gbp mg g kg t lb lbs oz nm µm um mm cm m km in ft mi ml l ms s sec min h hr
+	day days year years hz khz v mv a ma w kw kwh j kj kcal n kn pa kpa mpa hpa bar psi mol mmol ppm rpm mph deg rad k kb mb gb`)
+
+// isUnit accepts a unit of measure such as km/h, anything in brackets, and a rule such as |---|.
+func isUnit(s string) bool {
+	if strings.Trim(s, "-–=:+_") == "" || strings.HasPrefix(s, "°") || s[0] == '(' || s[0] == '[' {
+		return true
+	}
+	first, _, _ := strings.Cut(strings.ToLower(s), "/")
+	return slices.Contains(units, strings.TrimRight(first, "^23²³"))
+}
+
+// skipUnits drops a row of units below the header.
+func (t *top) skipUnits() {
+	if len(t.rows) < 2 {
+		return
+	}
+	r := t.rows[0]
+	words, values := t.evidence(r)
+	if words == 0 || values > 0 || slices.ContainsFunc(t.cellsIn(r), func(s string) bool { return !isUnit(s) }) {
+		return
+	}
+	t.remark("skipped row %d, which holds units or a rule", r.line)
+	t.rows = t.rows[1:]
+}
+
+func (t *top) remark(format string, args ...any) {
+	t.remarks = append(t.remarks, fmt.Sprintf(format, args...))
+}

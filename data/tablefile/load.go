@@ -1,0 +1,170 @@
+package tablefile
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+
+	"example.com/nnctl/data"
+)
+
+// maxCells is the most cells that a table in memory may have.
+const maxCells = 1 << 30
+
+// A store gathers the values of one column.
+type store struct {
+	numbers []float64
+	codes   []int32
+	dictionary
+	spellings
+}
+
+// A load is one pass that gathers some columns of a file.
+type load struct {
+	*file
+	columns []*column
+	stores  []store // nil if only the tallies are wanted
+	lines   []int32
+}
+
+// load reads the columns as they are settled, and tallies them anew.
+func (f *file) load(ctx context.Context, columns []*column, stores []store) (*load, leftovers, error) {
+	l := &load{file: f, columns: columns, stores: stores}
+	for _, c := range columns {
+		c.tally = c.tally.proof()
+	}
+	left, err := f.scan(ctx, func() worker { return &loader{l, make([]piece, len(columns))} })
+	return l, left, err
+}
+
+// A loader is one worker of a load.
+type loader struct {
+	*load
+	pieces []piece
+}
+
+func (l *loader) parse(b *block) error {
+	for i, c := range l.columns {
+		if c.holds != nil {
+			l.pieces[i].parse(b, c.at, c.reading)
+		}
+	}
+	return nil
+}
+
+func (l *loader) commit(b *block) error {
+	for i, c := range l.columns {
+		c.tally.join(&l.pieces[i].tally)
+	}
+	if l.stores == nil {
+		return nil
+	}
+	if err := l.reserve(b); err != nil {
+		return err
+	}
+	for _, r := range b.rows {
+		l.lines = append(l.lines, int32(r.line))
+	}
+	for i, c := range l.columns {
+		s := &l.stores[i]
+		if c.holds == nil {
+			s.codes = s.appendCodes(s.codes, b, c.at, &c.tally)
+			continue
+		}
+		if s.numbers = append(s.numbers, l.pieces[i].numbers...); c.holds == decimals {
+			s.spellings.learn(b, c.at, l.pieces[i].numbers)
+		}
+	}
+	return nil
+}
+
+// reserve makes room for a block's rows. Where the file's length does not foretell their number, the columns grow
+// in small steps and their old copies are collected at once, or they would double the memory that a table needs.
+func (l *load) reserve(b *block) error {
+	rows := len(l.lines) + len(b.rows)
+	if rows <= cap(l.lines) {
+		return nil
+	}
+	most := maxCells / max(len(l.columns), 1)
+	if rows > most {
+		return fmt.Errorf("%s has more cells than the limit of %d; use a sample of its rows", l.name, maxCells)
+	}
+	switch {
+	case b.last:
+	case b.share > 0:
+		rows = int(min(float64(rows)/b.share*1.05, float64(most), 64*float64(rows)))
+	default:
+		rows += rows / 4
+	}
+	more, discarded := rows-len(l.lines), 0
+	l.lines = grown(l.lines, more)
+	for i, c := range l.columns {
+		if s := &l.stores[i]; c.holds == nil {
+			s.codes = grown(s.codes, more)
+		} else {
+			s.numbers = grown(s.numbers, more)
+		}
+		if discarded += len(l.lines); discarded > 2<<20 {
+			runtime.GC()
+			discarded = 0
+		}
+	}
+	return nil
+}
+
+// grown returns a copy of s with room for just n more. Unlike slices.Grow, it leaves the new pages untouched.
+func grown[E any](s []E, n int) []E { return append(make([]E, 0, len(s)+n), s...) }
+
+// spellings remember how each number was first written, while there are few enough to be classes.
+type spellings struct {
+	first  map[float64]string
+	small  [16]uint64 // has a bit for each small whole number in first, to spare most cells the map
+	others int
+	many   bool
+}
+
+// mostOthers bounds the classes that are not whole numbers.
+const mostOthers = 64
+
+func (s *spellings) learn(b *block, at int, numbers []float64) {
+	for i := 0; i < len(numbers) && !s.many; i++ {
+		x := numbers[i]
+		if n := uint(int(x) + 8); n < 64*uint(len(s.small)) && float64(int(x)) == x {
+			if s.small[n/64]>>(n%64)&1 != 0 {
+				continue
+			}
+			s.small[n/64] |= 1 << (n % 64)
+		} else if _, known := s.first[x]; known || math.IsNaN(x) {
+			continue
+		} else if x != math.Floor(x) {
+			s.others++
+		}
+		if s.first == nil {
+			s.first = map[float64]string{}
+		}
+		s.first[x] = strings.Clone(b.word(b.rows[i], at))
+		if s.many = s.others > mostOthers || len(s.first) > data.MaxClasses; s.many {
+			s.first = nil
+		}
+	}
+}
+
+// survey tallies every column over the file's first rows, and settles them on that.
+func (f *file) survey(columns []*column) {
+	if _, err := f.tidy(f.head); err != nil {
+		f.head.rows = slices.DeleteFunc(f.head.rows, func(r row) bool { return r.count != f.width }) // a pass reports it
+	}
+	var p piece
+	for _, c := range columns {
+		how := reading{holds: decimals, notation: f.given}
+		if c.given == data.Date {
+			how.holds = dateOrders
+		}
+		p.parse(f.head, c.at, how)
+		c.tally = p.tally
+	}
+	f.settle(columns)
+}

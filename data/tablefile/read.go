@@ -1,0 +1,193 @@
+package tablefile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"example.com/nnctl/data"
+)
+
+// Read reads the table in a file, or on standard input if the path is "-". It guesses whatever the format leaves
+// open. A fault that concerns one column is left in that column's Fault, as the column may never be used.
+func Read(ctx context.Context, path string, format data.Format) (*data.Table, error) {
+	return ReadAs(ctx, path, format, nil)
+}
+
+// ReadAs reads a file for a model, or as Read does if the schema is nil. The table has the schema's inputs, and its
+// targets and weight if the file has them, with the schema's names and kinds. A fault in any of them is an error.
+func ReadAs(ctx context.Context, path string, format data.Format, schema data.Schema) (*data.Table, error) {
+	in, err := openInput(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return readInput(ctx, in, format, schema)
+}
+
+// ReadFrom is ReadAs for the rest of r, which messages call by the given name.
+func ReadFrom(ctx context.Context, name string, r io.Reader, format data.Format, schema data.Schema) (*data.Table, error) {
+	in, err := newInput(ctx, name, r)
+	if err != nil {
+		return nil, err
+	}
+	return readInput(ctx, in, format, schema)
+}
+
+func readInput(ctx context.Context, in *input, format data.Format, schema data.Schema) (*data.Table, error) {
+	defer in.close()
+	f, err := openFile(in, format, schema)
+	if err != nil {
+		return nil, err
+	}
+	defer f.close()
+	all, wanted, err := f.columns(schema, data.Input, data.Target, data.Weight)
+	if err != nil {
+		return nil, err
+	}
+	t, err := f.read(ctx, all, wanted)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range t.Columns {
+		if c.Fault != nil && schema != nil {
+			return nil, c.Fault
+		}
+	}
+	return t, nil
+}
+
+// columns returns all the file's columns, settled on its first rows, and those that are wanted:
+// with a schema, the ones that have the given uses.
+func (f *file) columns(schema data.Schema, uses ...data.Use) (all, wanted []*column, err error) {
+	var positions []int
+	if schema != nil {
+		if positions, err = f.match(schema); err != nil {
+			return nil, nil, err
+		}
+	}
+	for i, name := range f.names {
+		all = append(all, &column{name: name, at: f.places[i]})
+	}
+	for i, field := range schema {
+		if positions[i] >= 0 && slices.Contains(uses, field.Use) {
+			c := all[positions[i]]
+			c.name, c.given, c.remembered = field.Name, field.Kind, field.Notation
+			wanted = append(wanted, c)
+		}
+	}
+	if schema == nil {
+		wanted = all
+		for _, name := range slices.Sorted(maps.Keys(f.format.Kinds)) {
+			i, err := find(f.name, f.names, name)
+			if err != nil {
+				return nil, nil, fmt.Errorf("--kind: %w", err)
+			}
+			all[i].given = f.format.Kinds[name]
+		}
+	}
+	f.survey(all)
+	return all, wanted, nil
+}
+
+// read loads the wanted columns, and again those on which the first rows misled.
+func (f *file) read(ctx context.Context, all, wanted []*column) (*data.Table, error) {
+	t := &data.Table{Source: f.name}
+	stores := make(map[*column]*store, len(wanted))
+	// A column that was read as labels shows its true notation only in a second pass, and may need a third.
+	for pending, pass := wanted, 0; len(pending) > 0 && pass < 3; pass++ {
+		l, left, err := f.load(ctx, pending, make([]store, len(pending)))
+		if err != nil {
+			return nil, err
+		}
+		if len(l.lines) == 0 {
+			return nil, f.failure(errNoRows)
+		}
+		if pass == 0 {
+			t.Lines = l.lines
+			f.noteLeftovers(left)
+			if err := f.hearOthers(ctx, all, wanted); err != nil {
+				return nil, err
+			}
+		} else if len(l.lines) != len(t.Lines) {
+			return nil, fmt.Errorf("%s changed while it was read", f.name)
+		}
+		for i, c := range pending {
+			stores[c] = &l.stores[i]
+		}
+		pending = f.resettle(all, wanted)
+	}
+	for _, c := range wanted {
+		t.Columns = append(t.Columns, f.finish(c, stores[c]))
+	}
+	t.Format, t.Notes = f.guessedFormat(wanted), f.notes
+	return t, nil
+}
+
+// hearOthers tallies the columns that are not wanted, if a wanted one needs them to decide its notation.
+func (f *file) hearOthers(ctx context.Context, all, wanted []*column) error {
+	if len(all) == len(wanted) || !slices.ContainsFunc(wanted, func(c *column) bool { return f.open(c, &c.tally) }) {
+		return nil
+	}
+	_, _, err := f.load(ctx, slices.DeleteFunc(slices.Clone(all), func(c *column) bool { return c.given != "" }), nil)
+	return err
+}
+
+// resettle settles the columns on their new tallies, and returns the wanted ones that must be read again.
+func (f *file) resettle(all, wanted []*column) (misread []*column) {
+	earlier := make([]reading, len(wanted))
+	for i, c := range wanted {
+		earlier[i] = c.reading
+	}
+	f.settle(all)
+	for i, c := range wanted {
+		if c.misread(earlier[i]) {
+			misread = append(misread, c)
+		}
+	}
+	return misread
+}
+
+func (f *file) finish(c *column, s *store) *data.Column {
+	read := &data.Column{
+		Name: c.name, Kind: c.given, Numbers: s.numbers, Codes: s.codes, Levels: s.levels, Spellings: s.first,
+		Notation: c.usedNotation(), Fault: f.fault(c, &c.tally), Notes: c.notes(),
+	}
+	if c.given == "" {
+		var reason string
+		if read.Kind, reason = f.guessKind(c, read); reason != "" {
+			read.Notes = append(read.Notes, reason)
+		}
+	}
+	return read
+}
+
+// usedNotation returns the part of the notation that concerns the column.
+func (c *column) usedNotation() (n data.Notation) {
+	if d := c.holds; d != nil {
+		*d.setting(&n) = *d.setting(&c.notation)
+	}
+	return n
+}
+
+// guessedFormat returns the format with its notation filled in, where the columns agree on one.
+func (f *file) guessedFormat(columns []*column) data.Format {
+	format := f.format
+	for _, d := range []*dilemma{decimals, dateOrders} {
+		ways := map[string]bool{}
+		for _, c := range columns {
+			if way := *d.setting(&c.notation); c.holds == d && way != "" {
+				ways[way] = true
+			}
+		}
+		if len(ways) == 1 {
+			*d.setting(&format.Notation) = slices.Collect(maps.Keys(ways))[0]
+		}
+	}
+	if format.Separator != "" {
+		format.Encoding = cmp.Or(format.Encoding, "utf-8")
+	}
+	return format
+}

@@ -1,0 +1,159 @@
+package tablefile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// footerRows is the most rows of notes and totals that are looked for below a table.
+const footerRows = 16
+
+// An example is the first of some cells or rows, and their number.
+type example struct {
+	count int
+	line  int
+	text  string
+}
+
+func (e *example) add(line int, text func() string) {
+	if e.count++; e.count == 1 {
+		e.line, e.text = line, strings.Clone(text())
+	}
+}
+
+// join adds what was seen further down.
+func (e *example) join(later example) {
+	if e.count == 0 {
+		*e = later
+	} else {
+		e.count += later.count
+	}
+}
+
+func (e example) String() string { return fmt.Sprintf("%s in row %d", quote(e.text), e.line) }
+
+// leftovers are what a file holds besides its table.
+type leftovers struct{ comments, beside, below example }
+
+func (l *leftovers) join(later leftovers) {
+	l.comments.join(later.comments)
+	l.beside.join(later.beside)
+	l.below.join(later.below)
+}
+
+func (f *file) noteLeftovers(l leftovers) {
+	if l.comments.count > 0 {
+		f.note("skipped %s among the rows, from %s", counted(l.comments.count, "comment"), l.comments)
+	}
+	if l.beside.count > 0 {
+		f.note("skipped %s beside the table, from %s", counted(l.beside.count, "cell"), l.beside)
+	}
+	if l.below.count > 0 {
+		f.note("skipped %s of notes or totals below the table, from %s", counted(l.below.count, "row"), l.below)
+	}
+}
+
+// isComment tells a comment from a row whose first cell is a colour or #N/A.
+func (b *block) isComment(r row, width int) bool {
+	return b.hashed(r) && (r.count != width || (width == 1 || b.dialect == aligned) && isProse(b, r))
+}
+
+// tidy leaves only the table's rows in a block, and refuses a row whose cells may have slipped.
+func (f *file) tidy(b *block) (left leftovers, err error) {
+	if f.exact {
+		return left, nil
+	}
+	rows := b.rows[:0]
+	for _, r := range b.rows {
+		switch {
+		case b.isComment(r, f.width):
+			left.comments.add(r.line, func() string { return b.word(r, 0) })
+		case slices.ContainsFunc(f.places, func(at int) bool { return b.filled(r, at) }):
+			rows = append(rows, r)
+			fallthrough
+		default:
+			f.findBeside(b, r, &left.beside)
+		}
+	}
+	if b.rows = rows; b.last {
+		b.rows = rows[:len(rows)-f.footer(b)]
+		for _, r := range rows[len(b.rows):] {
+			left.below.add(r.line, func() string { _, at := b.fill(r); return b.word(r, at) })
+		}
+	}
+	if b.isText() {
+		err = f.checkCounts(b)
+	}
+	return left, err
+}
+
+func (f *file) findBeside(b *block, r row, beside *example) {
+	if r.count == len(f.places) && f.places[r.count-1] == r.count-1 {
+		return
+	}
+	places := f.places
+	for at := range r.count {
+		if len(places) > 0 && places[0] == at {
+			places = places[1:]
+		} else if b.filled(r, at) {
+			beside.add(r.line, func() string { return b.word(r, at) })
+		}
+	}
+}
+
+func (f *file) checkCounts(b *block) error {
+	least := f.places[len(f.places)-1] + 1
+	for _, r := range b.rows {
+		count := r.count
+		for count > f.width && !b.filled(r, count-1) {
+			count--
+		}
+		advice := "give every row all its cells, empty if need be"
+		if count > f.width {
+			advice = "put quotes around a cell that holds a " + b.dialect.name()
+		} else if count >= least {
+			continue
+		}
+		return errorAt(r.line, "the row has %s where the table has %d; %s, or correct --separator %s or --header %d",
+			counted(count, "cell"), f.width, advice, b.dialect.name(), f.headerLine)
+	}
+	return nil
+}
+
+var (
+	totals    = strings.Fields("total totals totales totale totaal grand sum suma soma somme summe gesamt 合计 合計")
+	summaries = strings.Fields("mean average avg median min minimum max maximum count sd std stdev variance media promedio")
+)
+
+// footer counts the rows at the end of the last block that are notes or totals. Notes and summaries must stand
+// apart from the table, by an empty row or by lacking its separators.
+func (f *file) footer(b *block) (n int) {
+	last := len(b.rows) - 1
+	for i := last; i > max(last-footerRows, 0); i-- {
+		r := b.rows[i]
+		filled, at := b.fill(r)
+		label := strings.ToLower(strings.TrimRight(b.word(r, at), ":"))
+		isWord := b.shape(r, at) == word
+		above := func(other row) bool { return b.word(other, at) == b.word(r, at) }
+		isTotal := slices.Contains(totals, strings.TrimSuffix(label, " total"))
+		isNote := len(f.places) > 1 && (filled == 1 || b.dialect == aligned && r.count != f.width && b.mostlyWords(r))
+		if !isWord || !isTotal && !isNote && !slices.Contains(summaries, label) || slices.ContainsFunc(b.rows[:i], above) && filled > 1 {
+			break
+		}
+		if isTotal || isNote && b.isText() && r.count != f.width || r.line > b.rows[i-1].line+1 {
+			n = last - i + 1
+		}
+	}
+	return n
+}
+
+func (b *block) mostlyWords(r row) bool {
+	words := 0
+	for at := range r.count {
+		if b.shape(r, at) == word {
+			words++
+		}
+	}
+	return 2*words > r.count
+}
