@@ -14,7 +14,7 @@ func init() {
 }
 
 // LayerNorm is the layer normalisation of Ba, Kiros and Hinton (2016).
-type LayerNorm struct {
+type LayerNorm struct { //nolint:revive // its name everywhere, and Norm could be either kind
 	Epsilon float64 `json:"epsilon" default:"1e-5" min:"1e-30" doc:"added to the variance, to keep the divisor above 0"`
 
 	norm
