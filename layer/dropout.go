@@ -26,7 +26,7 @@ func (l *Dropout) Setup(s *Setup, inputs int) (int, error) {
 	if !s.Training() || *l.Rate == 0 {
 		return inputs, nil
 	}
-	l.random, l.mask = s.Rand(), s.Scratch(inputs+63) // the mask is drawn 64 numbers at a time
+	l.random, l.mask = s.Rand(), s.Scratch(inputs+1+63/s.MaxRows()) // room to finish the last 64 numbers
 	for dropped := range l.patterns {
 		for bit := range 4 {
 			if dropped>>bit&1 == 0 {

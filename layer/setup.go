@@ -44,6 +44,9 @@ func (s *Setup) Scratch(width int) []float32 {
 }
 
 func (s *Setup) reserve(width int) bool {
+	if s.err != nil {
+		return false // the network has failed, so further requests need no memory
+	}
 	if width < 0 || width > (MaxScratch-s.net.scratch)/s.MaxRows() {
 		s.err = fmt.Errorf("a batch of %d rows needs more than the limit of %d GB; use fewer units or a smaller training.batch_size",
 			s.MaxRows(), MaxScratch>>28)

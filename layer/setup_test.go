@@ -39,6 +39,13 @@ func TestALayersMistakesInSetupAreErrors(t *testing.T) {
 	}
 }
 
+func TestAFailedSetupTakesNoMoreMemory(t *testing.T) {
+	s := newSetup(t)
+	if s.Scratch(MaxScratch) != nil || s.Scratch(1) != nil {
+		t.Error("scratch space was given past the limit")
+	}
+}
+
 func TestMatMulTakesAnyTranspose(t *testing.T) {
 	s := newSetup(t)
 	twice := func(rows, columns int, byRows, byColumns []float32) []Matrix {
