@@ -38,7 +38,7 @@ func (f *Family) Describe() []Description {
 }
 
 // DescribeOptions lists the keys of a struct type. Those of a struct inside it follow that struct's
-// own, with dotted names.
+// own, with dotted names; N stands for a place in a list.
 func DescribeOptions(t reflect.Type) []OptionDescription {
 	return describeOptions("", t, map[reflect.Type]bool{})
 }
@@ -56,8 +56,12 @@ func describeOptions(path string, t reflect.Type, open map[reflect.Type]bool) []
 			d.Default = json.RawMessage(oneLine(value))
 		}
 		described = append(described, d)
-		if inner := pointee(o.Type); inner.Kind() == reflect.Struct && !isCustom(inner) && !open[inner] {
-			described = append(described, describeOptions(d.Key, inner, open)...)
+		inner, prefix := pointee(o.Type), d.Key
+		if inner.Kind() == reflect.Slice && !isCustom(inner) {
+			inner, prefix = pointee(inner.Elem()), join(prefix, "N")
+		}
+		if inner.Kind() == reflect.Struct && !isCustom(inner) && !open[inner] {
+			described = append(described, describeOptions(prefix, inner, open)...)
 		}
 	}
 	return described
@@ -74,10 +78,13 @@ func (k Kind) example() object {
 }
 
 // effectiveDefault is the default tag, or else the false or 0 that an absent key comes to. A zero
-// that could not be written stands for "absent" and is no default.
+// is no default if the bounds forbid it, or if the doc says what happens "if absent".
 func (o Option) effectiveDefault() any {
-	if value := o.Default(); value != nil || o.Required() || isCustom(o.Type) {
+	if value := o.Default(); value != nil {
 		return value
+	}
+	if o.Required() || isCustom(o.Type) || strings.Contains(o.Tag.Get("doc"), "if absent") {
+		return nil
 	}
 	switch jsonType(o.Type) {
 	case "boolean":

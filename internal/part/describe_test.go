@@ -34,10 +34,13 @@ func TestDescribe(t *testing.T) {
 
 // An outline holds itself, which must not send descriptions or schemas round for ever.
 type outline struct {
-	Page  page
-	Next  *outline
-	Table [][]float64
-	Tags  words
+	Page   page
+	Next   *outline
+	Table  [][]float64
+	Tags   words
+	Inks   []ink
+	Indent int
+	Lines  int `doc:"as many as fit if absent"`
 }
 
 func TestDescribeOptionsOpensStructs(t *testing.T) {
@@ -49,6 +52,7 @@ func TestDescribeOptionsOpensStructs(t *testing.T) {
 		"page|object||", `page.paper|text|one of a4, letter|"a4"`, "page.copies|whole number||1",
 		"page.margins|object of numbers|at least 0|", "page.size|list of numbers|above 0|",
 		"next|object||", "table|list of lists of numbers||", "tags|words||",
+		"inks|list of objects||", "inks.N.opacity|number|at least 0 and at most 1|0.5", "indent|whole number||0", "lines|whole number||",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
