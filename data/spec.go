@@ -15,7 +15,7 @@ type Spec struct {
 	Ignore        Names   `json:"ignore,omitempty" doc:"columns to leave out, by name or position"`
 	Task          Task    `json:"task,omitempty" enum:"classification,regression" doc:"inferred from the target if absent"`
 	Weight        string  `json:"weight,omitempty" doc:"a column that says how much each row counts"`
-	Scale         Scaling `json:"scale,omitempty" enum:"standard,minmax,robust,none" default:"\"standard\"" doc:"how numbers are scaled"`
+	Scale         Scaling `json:"scale,omitempty" enum:"standard,minmax,robust,none" doc:"how numbers are scaled; standard if absent from a spec with layers"`
 	Clip          float64 `json:"clip,omitempty" min:"0" doc:"squeezes scaled numbers smoothly between -clip and clip; 0 is off"`
 	Bins          int     `json:"bins,omitempty" min:"0" max:"256" doc:"adds a piecewise-linear code of each number over this many quantile bins; 0 is off"`
 	BinScale      float64 `json:"bin_scale,omitempty" min:"0" doc:"multiplies the piecewise-linear code; 0.3 if absent"`
@@ -82,6 +82,11 @@ func (n Names) MarshalJSON() ([]byte, error) {
 		return json.Marshal(n[0])
 	}
 	return json.Marshal([]string(n))
+}
+
+// JSONSchema describes the forms that UnmarshalJSON reads, for editors.
+func (Names) JSONSchema() string {
+	return `{"title": "column or list of columns", "type": ["string", "integer", "array"], "items": {"type": ["string", "integer"]}}`
 }
 
 // withDefaults returns a checked copy of s that is safe to change.
