@@ -57,12 +57,12 @@ func (f *Affine) forwardBatch(x, y []float32, rows int) {
 		}
 		return
 	}
-	f.Work.multiply(&Matrix{y, rows, f.Out, f.Out}, &Matrix{x, rows, f.In, f.In}, f.matrix(f.Weights), false, false, f.row(f.Bias), nil)
+	f.Work.multiply(&Matrix{y, rows, f.Out, f.Out}, &Matrix{x, rows, f.In, f.In}, f.matrix(f.Weights), false, false, extras{bias: f.row(f.Bias), maySkip: true})
 }
 
 func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
 	grad := &Matrix{dy, rows, f.Out, f.Out}
-	f.Work.multiply(f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, grad, true, false, nil, f.row(f.BiasGrad))
+	f.Work.multiply(f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, grad, true, false, extras{sums: f.row(f.BiasGrad), maySkip: true})
 	switch {
 	case dx == nil:
 	case f.rowByRow(rows) && f.holds(f.Weights, nil) && len(dx) >= rows*f.In:
@@ -70,7 +70,7 @@ func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
 			backwardRow(f, nil, &dy[i*f.Out], &dx[i*f.In])
 		}
 	default:
-		f.Work.multiply(&Matrix{dx, rows, f.In, f.In}, grad, f.matrix(f.Weights), false, true, nil, nil)
+		f.Work.multiply(&Matrix{dx, rows, f.In, f.In}, grad, f.matrix(f.Weights), false, true, extras{maySkip: true})
 	}
 }
 

@@ -119,10 +119,22 @@ func addPanelRowsAVX2(sums []float32, s *strip)
 func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 
 //go:noescape
-func transposeAVX2(panel []float32, src []float32, stride int, depth int)
+func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
+
+//go:noescape
+func markNonzerosAVX2(masks []uint64, s *strip)
+
+//go:noescape
+func multiplyMarkedAVX2(masks []uint64, s *strip)
 
 //go:noescape
 func forwardRowAVX2(f *Affine, x *float32, y *float32)
 
 //go:noescape
 func backwardRowAVX2(f *Affine, x *float32, dy *float32, dx *float32)
+
+//go:noescape
+func forwardFusedAVX2(f *Fused)
+
+//go:noescape
+func backwardFusedAVX2(f *Fused)

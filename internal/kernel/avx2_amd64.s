@@ -11,8 +11,8 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ a_base+24(FP), CX
 	MOVQ b_base+48(FP), DX
 	MOVQ dst_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -49,8 +49,8 @@ TEXT ·subAVX2(SB), NOSPLIT, $0-72
 	MOVQ a_base+24(FP), CX
 	MOVQ b_base+48(FP), DX
 	MOVQ dst_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -87,8 +87,8 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-72
 	MOVQ a_base+24(FP), CX
 	MOVQ b_base+48(FP), DX
 	MOVQ dst_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -126,8 +126,8 @@ TEXT ·mulAddAVX2(SB), NOSPLIT, $0-72
 	MOVQ b_base+48(FP), DX
 	MOVQ dst_base+0(FP), BX
 	MOVQ dst_len+8(FP), SI
-	MOVQ SI, R8
 	XORL DI, DI
+	MOVQ SI, R8
 	ANDQ $-8, R8
 	JEQ  skip1
 
@@ -168,8 +168,8 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         a_base+24(FP), CX
 	MOVQ         dst_len+8(FP), DX
-	MOVQ         DX, SI
 	XORL         BX, BX
+	MOVQ         DX, SI
 	ANDQ         $-8, SI
 	JEQ          skip1
 
@@ -205,8 +205,8 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
 	MOVQ         a_base+24(FP), CX
 	MOVQ         dst_base+0(FP), DX
 	MOVQ         dst_len+8(FP), BX
-	MOVQ         BX, DI
 	XORL         SI, SI
+	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip1
 
@@ -244,8 +244,8 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-28
 	MOVQ   a_base+0(FP), AX
 	MOVQ   a_len+8(FP), CX
 	VXORPS Y0, Y0, Y0
-	MOVQ   CX, BX
 	XORL   DX, DX
+	MOVQ   CX, BX
 	ANDQ   $-8, BX
 	JEQ    skip1
 
@@ -285,8 +285,8 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	MOVQ   b_base+24(FP), CX
 	MOVQ   a_len+8(FP), DX
 	VXORPS Y0, Y0, Y0
-	MOVQ   DX, SI
 	XORL   BX, BX
+	MOVQ   DX, SI
 	ANDQ   $-8, SI
 	JEQ    skip1
 
@@ -330,8 +330,8 @@ TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-32
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   a_len+8(FP), CX
-	MOVQ   CX, BX
 	XORL   DX, DX
+	MOVQ   CX, BX
 	ANDQ   $-8, BX
 	JEQ    skip1
 
@@ -376,8 +376,8 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -509,8 +509,8 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -688,8 +688,8 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -828,8 +828,8 @@ TEXT ·sigmoidGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -887,8 +887,8 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -997,8 +997,8 @@ TEXT ·tanhGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -1044,8 +1044,8 @@ TEXT ·reluAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -1082,8 +1082,8 @@ TEXT ·reluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -1133,8 +1133,8 @@ TEXT ·leakyReLUAVX2(SB), NOSPLIT, $0-52
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -1185,8 +1185,8 @@ TEXT ·leakyReLUGradAVX2(SB), NOSPLIT, $0-76
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -1238,8 +1238,8 @@ TEXT ·eluAVX2(SB), NOSPLIT, $0-56
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -1332,8 +1332,8 @@ TEXT ·eluGradAVX2(SB), NOSPLIT, $0-80
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -1431,8 +1431,8 @@ TEXT ·siluAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -1517,8 +1517,8 @@ TEXT ·siluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -1622,8 +1622,8 @@ TEXT ·geluAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -1794,8 +1794,8 @@ TEXT ·geluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -1925,8 +1925,8 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ y_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ y_len+8(FP), DX
-	MOVQ DX, SI
 	XORL BX, BX
+	MOVQ DX, SI
 	ANDQ $-8, SI
 	JEQ  skip1
 
@@ -2043,8 +2043,8 @@ TEXT ·softplusGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ dy_base+24(FP), CX
 	MOVQ at_base+48(FP), DX
 	MOVQ dx_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip1
 
@@ -2138,8 +2138,8 @@ TEXT ·subtractMaxAVX2(SB), NOSPLIT, $0-56
 
 loop2:
 	VBROADCASTSS (CX), Y0
-	MOVQ         BX, DI
 	XORL         SI, SI
+	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip3
 
@@ -2168,8 +2168,8 @@ skip5:
 	VMAXPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VMAXPS     Y1, Y0, Y0
-	MOVQ       BX, DI
 	XORL       SI, SI
+	MOVQ       BX, DI
 	ANDQ       $-8, DI
 	JEQ        skip7
 
@@ -2214,8 +2214,8 @@ TEXT ·normalizeAVX2(SB), NOSPLIT, $0-32
 
 loop2:
 	VXORPS Y0, Y0, Y0
-	MOVQ   DX, SI
 	XORL   BX, BX
+	MOVQ   DX, SI
 	ANDQ   $-8, SI
 	JEQ    skip3
 
@@ -2244,8 +2244,8 @@ skip5:
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
-	MOVQ       DX, SI
 	XORL       BX, BX
+	MOVQ       DX, SI
 	ANDQ       $-8, SI
 	JEQ        skip7
 
@@ -2297,8 +2297,8 @@ TEXT ·softmaxGradAVX2(SB), NOSPLIT, $0-80
 
 loop2:
 	VXORPS Y0, Y0, Y0
-	MOVQ   SI, R8
 	XORL   DI, DI
+	MOVQ   SI, R8
 	ANDQ   $-8, R8
 	JEQ    skip3
 
@@ -2331,8 +2331,8 @@ skip5:
 	VADDPS     Y1, Y0, Y0
 	VPERMILPS  $0xb1, Y0, Y1
 	VADDPS     Y1, Y0, Y0
-	MOVQ       SI, R8
 	XORL       DI, DI
+	MOVQ       SI, R8
 	ANDQ       $-8, R8
 	JEQ        skip7
 
@@ -2385,8 +2385,8 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-56
 	MOVQ         w_base+0(FP), AX
 	MOVQ         g_base+24(FP), CX
 	MOVQ         w_len+8(FP), DX
-	MOVQ         DX, SI
 	XORL         BX, BX
+	MOVQ         DX, SI
 	ANDQ         $-8, SI
 	JEQ          skip1
 
@@ -2436,8 +2436,8 @@ TEXT ·momentumAVX2(SB), NOSPLIT, $0-88
 	MOVQ         w_base+0(FP), CX
 	MOVQ         g_base+24(FP), DX
 	MOVQ         w_len+8(FP), BX
-	MOVQ         BX, DI
 	XORL         SI, SI
+	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip2
 
@@ -2491,8 +2491,8 @@ skip1:
 	MOVQ w_base+0(FP), CX
 	MOVQ g_base+24(FP), DX
 	MOVQ w_len+8(FP), BX
-	MOVQ BX, DI
 	XORL SI, SI
+	MOVQ BX, DI
 	ANDQ $-8, DI
 	JEQ  skip6
 
@@ -2566,8 +2566,8 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-124
 	VSUBPS       Y7, Y8, Y8
 	VMOVUPS      x03800000<>+0(SB), Y9
 	MOVQ         w_len+8(FP), SI
-	MOVQ         SI, R8
 	XORL         DI, DI
+	MOVQ         SI, R8
 	ANDQ         $-8, R8
 	JEQ          skip1
 
@@ -2663,8 +2663,8 @@ TEXT ·rmsPropAVX2(SB), NOSPLIT, $0-116
 	MOVQ         w_base+0(FP), AX
 	MOVQ         g_base+24(FP), DX
 	MOVQ         w_len+8(FP), BX
-	MOVQ         BX, DI
 	XORL         SI, SI
+	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip2
 
@@ -2724,8 +2724,8 @@ skip1:
 	MOVQ w_base+0(FP), DX
 	MOVQ g_base+24(FP), BX
 	MOVQ w_len+8(FP), SI
-	MOVQ SI, R8
 	XORL DI, DI
+	MOVQ SI, R8
 	ANDQ $-8, R8
 	JEQ  skip6
 
@@ -2805,8 +2805,8 @@ TEXT ·rpropAVX2(SB), NOSPLIT, $0-112
 	VBROADCASTSS o_Min+104(FP), Y2
 	VBROADCASTSS o_Max+108(FP), Y3
 	MOVQ         w_len+8(FP), SI
-	MOVQ         SI, R8
 	XORL         DI, DI
+	MOVQ         SI, R8
 	ANDQ         $-8, R8
 	JEQ          skip1
 
@@ -3581,20 +3581,21 @@ loop1:
 	MOVQ    BX, DI
 	MOVQ    8(AX), R8
 	VMOVUPS (CX), Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	CMPQ    R8, $0x03
+	CMPQ    R8, $0x04
 	JLT     skip2
 
 loop3:
-	VADDPS (DI), Y0, Y0
-	VADDPS (DI)(SI*1), Y1, Y1
-	VADDPS (DI)(SI*2), Y2, Y2
-	LEAQ   (DI)(SI*2), DI
-	LEAQ   (DI)(SI*1), DI
-	SUBQ   $0x03, R8
-	CMPQ   R8, $0x03
-	JGE    loop3
+	VMOVUPS (DI), Y1
+	VADDPS  (DI)(SI*1), Y1, Y1
+	LEAQ    (DI)(SI*2), DI
+	VMOVUPS (DI), Y2
+	VADDPS  (DI)(SI*1), Y2, Y2
+	LEAQ    (DI)(SI*2), DI
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	SUBQ    $0x04, R8
+	CMPQ    R8, $0x04
+	JGE     loop3
 
 skip2:
 	CMPQ R8, $0x01
@@ -3602,14 +3603,12 @@ skip2:
 
 loop5:
 	VADDPS (DI), Y0, Y0
-	LEAQ   (DI)(SI*1), DI
+	ADDQ   SI, DI
 	SUBQ   $0x01, R8
 	CMPQ   R8, $0x01
 	JGE    loop5
 
 skip4:
-	VADDPS  Y1, Y0, Y0
-	VADDPS  Y2, Y0, Y0
 	VMOVUPS Y0, (CX)
 	ADDQ    $0x20, CX
 	ADDQ    $0x20, BX
@@ -3630,10 +3629,47 @@ TEXT ·copyRowsAVX2(SB), NOSPLIT, $0-80
 	SHLQ $0x02, SI
 	MOVQ srcStride+56(FP), DI
 	SHLQ $0x02, DI
-	CMPQ BX, $0x20
-	JLT  skip1
+	CMPQ BX, $0x40
+	JLE  skip1
+	MOVQ cols+72(FP), BX
 
 loop2:
+	XORL R8, R8
+	MOVQ BX, R9
+	ANDQ $-8, R9
+	JEQ  skip3
+
+loop4:
+	VMOVUPS (CX)(R8*4), Y0
+	VMOVUPS Y0, (AX)(R8*4)
+	ADDQ    $0x08, R8
+	CMPQ    R8, R9
+	JLT     loop4
+
+skip3:
+	CMPQ R8, BX
+	JGE  skip5
+
+loop6:
+	VMOVSS (CX)(R8*4), X0
+	VMOVSS X0, (AX)(R8*4)
+	ADDQ   $0x01, R8
+	CMPQ   R8, BX
+	JLT    loop6
+
+skip5:
+	ADDQ DI, CX
+	ADDQ SI, AX
+	DECQ DX
+	JNE  loop2
+	VZEROUPPER
+	RET
+
+skip1:
+	CMPQ BX, $0x20
+	JLT  skip7
+
+loop8:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS -32(CX)(BX*1), Y0
@@ -3641,15 +3677,15 @@ loop2:
 	ADDQ    DI, CX
 	ADDQ    SI, AX
 	DECQ    DX
-	JNE     loop2
+	JNE     loop8
 	VZEROUPPER
 	RET
 
-skip1:
+skip7:
 	CMPQ BX, $0x10
-	JLT  skip3
+	JLT  skip9
 
-loop4:
+loop10:
 	VMOVUPS (CX), X0
 	VMOVUPS X0, (AX)
 	VMOVUPS -16(CX)(BX*1), X0
@@ -3657,15 +3693,15 @@ loop4:
 	ADDQ    DI, CX
 	ADDQ    SI, AX
 	DECQ    DX
-	JNE     loop4
+	JNE     loop10
 	VZEROUPPER
 	RET
 
-skip3:
+skip9:
 	CMPQ BX, $0x08
-	JLT  skip5
+	JLT  skip11
 
-loop6:
+loop12:
 	VMOVSD (CX), X0
 	VMOVSD X0, (AX)
 	VMOVSD -8(CX)(BX*1), X0
@@ -3673,15 +3709,15 @@ loop6:
 	ADDQ   DI, CX
 	ADDQ   SI, AX
 	DECQ   DX
-	JNE    loop6
+	JNE    loop12
 	VZEROUPPER
 	RET
 
-skip5:
+skip11:
 	CMPQ BX, $0x04
-	JLT  skip7
+	JLT  skip13
 
-loop8:
+loop14:
 	VMOVSS (CX), X0
 	VMOVSS X0, (AX)
 	VMOVSS -4(CX)(BX*1), X0
@@ -3689,56 +3725,384 @@ loop8:
 	ADDQ   DI, CX
 	ADDQ   SI, AX
 	DECQ   DX
-	JNE    loop8
+	JNE    loop14
 	VZEROUPPER
 	RET
 
-skip7:
+skip13:
 	VZEROUPPER
 	RET
 
-// func transposeAVX2(panel []float32, src []float32, stride int, depth int)
+// func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 // Requires: AVX
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-64
-	MOVQ panel_base+0(FP), AX
-	MOVQ depth+56(FP), CX
-	MOVQ src_base+24(FP), DX
-	MOVQ stride+48(FP), BX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ rows+64(FP), DX
+	MOVQ dstStride+48(FP), BX
 	SHLQ $0x02, BX
-	MOVQ DX, SI
-	LEAQ (SI)(BX*2), SI
-	LEAQ (SI)(BX*1), SI
-	MOVQ SI, DI
-	LEAQ (DI)(BX*2), DI
-	LEAQ (DI)(BX*1), DI
+	MOVQ srcStride+56(FP), SI
+	SHLQ $0x02, SI
+	CMPQ DX, $0x08
+	JLT  skip1
 
-loop1:
-	VMOVUPS     (DX), X0
-	VINSERTF128 $0x01, (SI)(BX*1), Y0, Y0
-	VMOVUPS     (DX)(BX*1), X1
-	VINSERTF128 $0x01, (SI)(BX*2), Y1, Y1
-	VMOVUPS     (DX)(BX*2), X2
-	VINSERTF128 $0x01, (DI), Y2, Y2
-	VMOVUPS     (SI), X3
-	VINSERTF128 $0x01, (DI)(BX*1), Y3, Y3
+loop2:
+	MOVQ AX, DI
+	MOVQ CX, R8
+	MOVQ R8, R9
+	LEAQ (R9)(SI*2), R9
+	LEAQ (R9)(SI*1), R9
+	MOVQ R9, R10
+	LEAQ (R10)(SI*2), R10
+	LEAQ (R10)(SI*1), R10
+	MOVQ cols+72(FP), R11
+	CMPQ R11, $0x04
+	JLT  skip3
+
+loop4:
+	VMOVUPS     (R8), X0
+	VINSERTF128 $0x01, (R9)(SI*1), Y0, Y0
+	VMOVUPS     (R8)(SI*1), X1
+	VINSERTF128 $0x01, (R9)(SI*2), Y1, Y1
+	VMOVUPS     (R8)(SI*2), X2
+	VINSERTF128 $0x01, (R10), Y2, Y2
+	VMOVUPS     (R9), X3
+	VINSERTF128 $0x01, (R10)(SI*1), Y3, Y3
 	VUNPCKLPS   Y1, Y0, Y4
 	VUNPCKLPS   Y3, Y2, Y5
 	VUNPCKLPD   Y5, Y4, Y6
-	VMOVUPS     Y6, (AX)
+	VMOVUPS     Y6, (DI)
 	VUNPCKHPD   Y5, Y4, Y4
-	VMOVUPS     Y4, 64(AX)
+	VMOVUPS     Y4, (DI)(BX*1)
+	LEAQ        (DI)(BX*2), DI
 	VUNPCKHPS   Y1, Y0, Y0
 	VUNPCKHPS   Y3, Y2, Y1
 	VUNPCKLPD   Y1, Y0, Y2
-	VMOVUPS     Y2, 128(AX)
+	VMOVUPS     Y2, (DI)
 	VUNPCKHPD   Y1, Y0, Y0
-	VMOVUPS     Y0, 192(AX)
-	ADDQ        $0x10, DX
-	ADDQ        $0x10, SI
-	ADDQ        $0x10, DI
-	ADDQ        $0x00000100, AX
-	SUBQ        $0x04, CX
-	JGT         loop1
+	VMOVUPS     Y0, (DI)(BX*1)
+	LEAQ        (DI)(BX*2), DI
+	ADDQ        $0x10, R8
+	ADDQ        $0x10, R9
+	ADDQ        $0x10, R10
+	SUBQ        $0x04, R11
+	CMPQ        R11, $0x04
+	JGE         loop4
+
+skip3:
+	ADDQ $0x20, AX
+	LEAQ (CX)(SI*8), CX
+	SUBQ $0x08, DX
+	CMPQ DX, $0x08
+	JGE  loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func markNonzerosAVX2(masks []uint64, s *strip)
+// Requires: AVX, AVX2, BMI2, CMOV
+TEXT ·markNonzerosAVX2(SB), NOSPLIT, $0-32
+	MOVQ   s+24(FP), AX
+	MOVQ   masks_base+0(FP), CX
+	MOVQ   (AX), DX
+	MOVQ   8(AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   48(AX), DI
+	SHLQ   $0x02, DI
+	MOVQ   56(AX), AX
+	SHLQ   $0x02, AX
+	MOVQ   $-1, R8
+	MOVQ   BX, R9
+	VXORPS Y0, Y0, Y0
+	NEGQ   R9
+	SHRXQ  R9, R8, R8
+	CMPQ   AX, $0x04
+	JNE    skip1
+
+loop2:
+	MOVQ      R8, (CX)
+	CMPQ      BX, $0x08
+	JLT       next3
+	VCMPPS    $0x04, (SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, (CX)
+	CMPQ      BX, $0x10
+	JLT       next3
+	VCMPPS    $0x04, 32(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 1(CX)
+	CMPQ      BX, $0x18
+	JLT       next3
+	VCMPPS    $0x04, 64(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 2(CX)
+	CMPQ      BX, $0x20
+	JLT       next3
+	VCMPPS    $0x04, 96(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 3(CX)
+	CMPQ      BX, $0x28
+	JLT       next3
+	VCMPPS    $0x04, 128(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 4(CX)
+	CMPQ      BX, $0x30
+	JLT       next3
+	VCMPPS    $0x04, 160(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 5(CX)
+	CMPQ      BX, $0x38
+	JLT       next3
+	VCMPPS    $0x04, 192(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 6(CX)
+	CMPQ      BX, $0x40
+	JLT       next3
+	VCMPPS    $0x04, 224(SI), Y0, Y1
+	VMOVMSKPS Y1, AX
+	MOVB      AL, 7(CX)
+
+next3:
+	ADDQ DI, SI
+	ADDQ $0x08, CX
+	DECQ DX
+	JNE  loop2
+	VZEROUPPER
+	RET
+
+skip1:
+	CMPQ DX, $0x08
+	JLT  skip4
+
+loop5:
+	MOVQ    SI, DI
+	MOVQ    BX, R9
+	VXORPS  Y1, Y1, Y1
+	VMOVUPS x00000001<>+0(SB), Y2
+	MOVQ    $0x00000020, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
+	CMPQ    R10, $0x01
+	JLT     skip6
+
+loop7:
+	VCMPPS $0x04, (DI), Y0, Y3
+	VANDPS Y2, Y3, Y3
+	VORPS  Y3, Y1, Y1
+	VPADDD Y2, Y2, Y2
+	ADDQ   AX, DI
+	SUBQ   $0x01, R10
+	CMPQ   R10, $0x01
+	JGE    loop7
+
+skip6:
+	VPERMPD $0xd8, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VMOVUPS x00000001<>+0(SB), Y3
+	MOVQ    $0x00000020, R10
+	CMPQ    R9, R10
+	CMOVQLT R9, R10
+	SUBQ    R10, R9
+	CMPQ    R10, $0x01
+	JLT     skip8
+
+loop9:
+	VCMPPS $0x04, (DI), Y0, Y4
+	VANDPS Y3, Y4, Y4
+	VORPS  Y4, Y2, Y2
+	VPADDD Y3, Y3, Y3
+	ADDQ   AX, DI
+	SUBQ   $0x01, R10
+	CMPQ   R10, $0x01
+	JGE    loop9
+
+skip8:
+	VPERMPD   $0xd8, Y2, Y2
+	VUNPCKLPS Y2, Y1, Y3
+	VUNPCKHPS Y2, Y1, Y1
+	VMOVUPS   Y3, (CX)
+	VMOVUPS   Y1, 32(CX)
+	ADDQ      $0x20, SI
+	ADDQ      $0x40, CX
+	SUBQ      $0x08, DX
+	CMPQ      DX, $0x08
+	JGE       loop5
+
+skip4:
+	CMPQ DX, $0x01
+	JLT  skip10
+
+loop11:
+	MOVQ R8, (CX)
+	ADDQ $0x08, CX
+	SUBQ $0x01, DX
+	CMPQ DX, $0x01
+	JGE  loop11
+
+skip10:
+	VZEROUPPER
+	RET
+
+DATA x00000001<>+0(SB)/8, $0x0000000100000001
+DATA x00000001<>+8(SB)/8, $0x0000000100000001
+DATA x00000001<>+16(SB)/8, $0x0000000100000001
+DATA x00000001<>+24(SB)/8, $0x0000000100000001
+GLOBL x00000001<>(SB), RODATA|NOPTR, $32
+
+// func multiplyMarkedAVX2(masks []uint64, s *strip)
+// Requires: AVX, BMI, FMA3, MMX+
+TEXT ·multiplyMarkedAVX2(SB), NOSPLIT, $0-32
+	MOVQ s+24(FP), AX
+	CMPQ 16(AX), $0x40
+	JNE  skip1
+	MOVQ masks_base+0(FP), CX
+	MOVQ 24(AX), DX
+	MOVQ 64(AX), BX
+	MOVQ 88(AX), SI
+	MOVQ 112(AX), DI
+	MOVQ 56(AX), R8
+	MOVQ 136(AX), R9
+	SHLQ $0x02, R9
+	MOVQ 144(AX), R10
+	SHLQ $0x02, R10
+	MOVQ (AX), R11
+
+loop2:
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    64(DI), Y2
+	VMOVUPS    96(DI), Y3
+	VMOVUPS    128(DI), Y4
+	VMOVUPS    160(DI), Y5
+	VMOVUPS    192(DI), Y6
+	VMOVUPS    224(DI), Y7
+	MOVQ       (CX), R12
+	PREFETCHT0 (SI)(R10*2)
+	PREFETCHT0 64(SI)(R10*2)
+	PREFETCHT0 128(SI)(R10*2)
+	PREFETCHT0 192(SI)(R10*2)
+	TESTQ      R12, R12
+	JEQ        skip3
+
+loop4:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        R9, R14
+	IMULQ        R8, R13
+	ADDQ         BX, R14
+	VBROADCASTSS (DX)(R13*4), Y8
+	VFMADD231PS  (R14), Y8, Y0
+	VFMADD231PS  32(R14), Y8, Y1
+	VFMADD231PS  64(R14), Y8, Y2
+	VFMADD231PS  96(R14), Y8, Y3
+	VFMADD231PS  128(R14), Y8, Y4
+	VFMADD231PS  160(R14), Y8, Y5
+	VFMADD231PS  192(R14), Y8, Y6
+	VFMADD231PS  224(R14), Y8, Y7
+	BLSRQ        R12, R12
+	JNE          loop4
+
+skip3:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y3, 96(SI)
+	VMOVUPS Y4, 128(SI)
+	VMOVUPS Y5, 160(SI)
+	VMOVUPS Y6, 192(SI)
+	VMOVUPS Y7, 224(SI)
+	ADDQ    $0x08, CX
+	ADDQ    R10, SI
+	MOVQ    48(AX), R12
+	LEAQ    (DX)(R12*4), DX
+	MOVQ    152(AX), R12
+	LEAQ    (DI)(R12*4), DI
+	DECQ    R11
+	JNE     loop2
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ masks_base+0(FP), CX
+	MOVQ 24(AX), DX
+	MOVQ 64(AX), BX
+	MOVQ 88(AX), SI
+	MOVQ 112(AX), DI
+	MOVQ 56(AX), R8
+	MOVQ 136(AX), R9
+	SHLQ $0x02, R9
+	MOVQ 144(AX), R10
+	SHLQ $0x02, R10
+	MOVQ (AX), R11
+
+loop5:
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    64(DI), Y2
+	VMOVUPS    96(DI), Y3
+	VMOVUPS    128(DI), Y4
+	VMOVUPS    160(DI), Y5
+	VMOVUPS    192(DI), Y6
+	VMOVUPS    224(DI), Y7
+	VMOVUPS    256(DI), Y8
+	VMOVUPS    288(DI), Y9
+	VMOVUPS    320(DI), Y10
+	VMOVUPS    352(DI), Y11
+	MOVQ       (CX), R12
+	PREFETCHT0 (SI)(R10*2)
+	PREFETCHT0 64(SI)(R10*2)
+	PREFETCHT0 128(SI)(R10*2)
+	PREFETCHT0 192(SI)(R10*2)
+	PREFETCHT0 256(SI)(R10*2)
+	PREFETCHT0 320(SI)(R10*2)
+	TESTQ      R12, R12
+	JEQ        skip6
+
+loop7:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        R9, R14
+	IMULQ        R8, R13
+	ADDQ         BX, R14
+	VBROADCASTSS (DX)(R13*4), Y12
+	VFMADD231PS  (R14), Y12, Y0
+	VFMADD231PS  32(R14), Y12, Y1
+	VFMADD231PS  64(R14), Y12, Y2
+	VFMADD231PS  96(R14), Y12, Y3
+	VFMADD231PS  128(R14), Y12, Y4
+	VFMADD231PS  160(R14), Y12, Y5
+	VFMADD231PS  192(R14), Y12, Y6
+	VFMADD231PS  224(R14), Y12, Y7
+	VFMADD231PS  256(R14), Y12, Y8
+	VFMADD231PS  288(R14), Y12, Y9
+	VFMADD231PS  320(R14), Y12, Y10
+	VFMADD231PS  352(R14), Y12, Y11
+	BLSRQ        R12, R12
+	JNE          loop7
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y3, 96(SI)
+	VMOVUPS Y4, 128(SI)
+	VMOVUPS Y5, 160(SI)
+	VMOVUPS Y6, 192(SI)
+	VMOVUPS Y7, 224(SI)
+	VMOVUPS Y8, 256(SI)
+	VMOVUPS Y9, 288(SI)
+	VMOVUPS Y10, 320(SI)
+	VMOVUPS Y11, 352(SI)
+	ADDQ    $0x08, CX
+	ADDQ    R10, SI
+	MOVQ    48(AX), R12
+	LEAQ    (DX)(R12*4), DX
+	MOVQ    152(AX), R12
+	LEAQ    (DI)(R12*4), DI
+	DECQ    R11
+	JNE     loop5
 	VZEROUPPER
 	RET
 
@@ -3757,14 +4121,14 @@ loop2:
 	CMPQ    DX, $0x08
 	JGT     skip3
 	LEAQ    (DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip4
-	VMOVUPS (SI)(BX*1), Y0
+	VMOVUPS (DI)(BX*1), Y0
 
 skip4:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -3817,16 +4181,16 @@ skip3:
 	CMPQ    DX, $0x10
 	JGT     skip8
 	LEAQ    -8(DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip9
-	VMOVUPS (SI)(BX*1), Y0
-	VMOVUPS 32(SI)(BX*1), Y1
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS 32(DI)(BX*1), Y1
 
 skip9:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -3881,18 +4245,18 @@ skip8:
 	CMPQ    DX, $0x18
 	JGT     skip13
 	LEAQ    -16(DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip14
-	VMOVUPS (SI)(BX*1), Y0
-	VMOVUPS 32(SI)(BX*1), Y1
-	VMOVUPS 64(SI)(BX*1), Y2
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS 32(DI)(BX*1), Y1
+	VMOVUPS 64(DI)(BX*1), Y2
 
 skip14:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -3949,20 +4313,20 @@ skip13:
 	CMPQ    DX, $0x20
 	JGT     skip18
 	LEAQ    -24(DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip19
-	VMOVUPS (SI)(BX*1), Y0
-	VMOVUPS 32(SI)(BX*1), Y1
-	VMOVUPS 64(SI)(BX*1), Y2
-	VMOVUPS 96(SI)(BX*1), Y3
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS 32(DI)(BX*1), Y1
+	VMOVUPS 64(DI)(BX*1), Y2
+	VMOVUPS 96(DI)(BX*1), Y3
 
 skip19:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -4021,22 +4385,22 @@ skip18:
 	CMPQ    DX, $0x28
 	JGT     skip23
 	LEAQ    -32(DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip24
-	VMOVUPS (SI)(BX*1), Y0
-	VMOVUPS 32(SI)(BX*1), Y1
-	VMOVUPS 64(SI)(BX*1), Y2
-	VMOVUPS 96(SI)(BX*1), Y3
-	VMOVUPS 128(SI)(BX*1), Y4
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS 32(DI)(BX*1), Y1
+	VMOVUPS 64(DI)(BX*1), Y2
+	VMOVUPS 96(DI)(BX*1), Y3
+	VMOVUPS 128(DI)(BX*1), Y4
 
 skip24:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -4097,24 +4461,24 @@ skip23:
 	CMPQ    DX, $0x30
 	JGT     skip28
 	LEAQ    -40(DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip29
-	VMOVUPS (SI)(BX*1), Y0
-	VMOVUPS 32(SI)(BX*1), Y1
-	VMOVUPS 64(SI)(BX*1), Y2
-	VMOVUPS 96(SI)(BX*1), Y3
-	VMOVUPS 128(SI)(BX*1), Y4
-	VMOVUPS 160(SI)(BX*1), Y5
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS 32(DI)(BX*1), Y1
+	VMOVUPS 64(DI)(BX*1), Y2
+	VMOVUPS 96(DI)(BX*1), Y3
+	VMOVUPS 128(DI)(BX*1), Y4
+	VMOVUPS 160(DI)(BX*1), Y5
 
 skip29:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -4177,7 +4541,8 @@ skip28:
 	CMPQ    DX, $0x38
 	JGT     skip33
 	LEAQ    -48(DX), DX
-	MOVQ    40(AX), SI
+	MOVQ    x+8(FP), SI
+	MOVQ    40(AX), DI
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -4185,18 +4550,17 @@ skip28:
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
-	TESTQ   SI, SI
+	TESTQ   DI, DI
 	JEQ     skip34
-	VMOVUPS (SI)(BX*1), Y0
-	VMOVUPS 32(SI)(BX*1), Y1
-	VMOVUPS 64(SI)(BX*1), Y2
-	VMOVUPS 96(SI)(BX*1), Y3
-	VMOVUPS 128(SI)(BX*1), Y4
-	VMOVUPS 160(SI)(BX*1), Y5
-	VMOVUPS 192(SI)(BX*1), Y6
+	VMOVUPS (DI)(BX*1), Y0
+	VMOVUPS 32(DI)(BX*1), Y1
+	VMOVUPS 64(DI)(BX*1), Y2
+	VMOVUPS 96(DI)(BX*1), Y3
+	VMOVUPS 128(DI)(BX*1), Y4
+	VMOVUPS 160(DI)(BX*1), Y5
+	VMOVUPS 192(DI)(BX*1), Y6
 
 skip34:
-	MOVQ x+8(FP), SI
 	MOVQ 16(AX), DI
 	ADDQ BX, DI
 	MOVQ (AX), AX
@@ -4259,7 +4623,8 @@ done36:
 
 skip33:
 	LEAQ    -56(DX), SI
-	MOVQ    40(AX), DI
+	MOVQ    x+8(FP), DI
+	MOVQ    40(AX), R8
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -4268,19 +4633,18 @@ skip33:
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
 	VXORPS  Y7, Y7, Y7
-	TESTQ   DI, DI
+	TESTQ   R8, R8
 	JEQ     skip38
-	VMOVUPS (DI)(BX*1), Y0
-	VMOVUPS 32(DI)(BX*1), Y1
-	VMOVUPS 64(DI)(BX*1), Y2
-	VMOVUPS 96(DI)(BX*1), Y3
-	VMOVUPS 128(DI)(BX*1), Y4
-	VMOVUPS 160(DI)(BX*1), Y5
-	VMOVUPS 192(DI)(BX*1), Y6
-	VMOVUPS 224(DI)(BX*1), Y7
+	VMOVUPS (R8)(BX*1), Y0
+	VMOVUPS 32(R8)(BX*1), Y1
+	VMOVUPS 64(R8)(BX*1), Y2
+	VMOVUPS 96(R8)(BX*1), Y3
+	VMOVUPS 128(R8)(BX*1), Y4
+	VMOVUPS 160(R8)(BX*1), Y5
+	VMOVUPS 192(R8)(BX*1), Y6
+	VMOVUPS 224(R8)(BX*1), Y7
 
 skip38:
-	MOVQ x+8(FP), DI
 	MOVQ 16(AX), R8
 	ADDQ BX, R8
 	MOVQ (AX), R9
@@ -4413,7 +4777,6 @@ loop5:
 	MOVQ   R10, R11
 	LEAQ   (R11)(CX*2), R11
 	LEAQ   (R11)(CX*1), R11
-	MOVQ   BX, R12
 	ADDQ   BX, R9
 	ADDQ   BX, R10
 	ADDQ   BX, R11
@@ -4425,6 +4788,7 @@ loop5:
 	VMULPS (R10)(CX*2), Y0, Y6
 	VMULPS (R11), Y0, Y7
 	VMULPS (R11)(CX*1), Y0, Y8
+	MOVQ   BX, R12
 	TESTQ  R12, R12
 	JEQ    skip6
 
@@ -4478,9 +4842,9 @@ skip4:
 	JLT  skip8
 
 loop9:
-	MOVQ   BX, R9
 	ADDQ   BX, DI
 	VMULPS (DI), Y0, Y1
+	MOVQ   BX, R9
 	TESTQ  R9, R9
 	JEQ    skip10
 
@@ -4523,13 +4887,13 @@ loop14:
 	VMOVUPS (DX)(SI*1), Y0
 
 skip16:
-	MOVQ    88(AX), DX
-	TESTQ   DX, DX
+	MOVQ    x+8(FP), DX
+	MOVQ    88(AX), BX
+	TESTQ   BX, BX
 	JEQ     skip17
-	VMOVUPS Y0, (DX)(SI*1)
+	VMOVUPS Y0, (BX)(SI*1)
 
 skip17:
-	MOVQ x+8(FP), DX
 	MOVQ 64(AX), BX
 	ADDQ SI, BX
 	MOVQ (AX), AX
@@ -4555,14 +4919,14 @@ skip15:
 	VMOVUPS 32(DX)(SI*1), Y0
 
 skip20:
-	MOVQ    88(AX), DX
-	TESTQ   DX, DX
+	MOVQ    x+8(FP), DX
+	MOVQ    88(AX), BX
+	TESTQ   BX, BX
 	JEQ     skip21
-	VMOVUPS Y1, (DX)(SI*1)
-	VMOVUPS Y0, 32(DX)(SI*1)
+	VMOVUPS Y1, (BX)(SI*1)
+	VMOVUPS Y0, 32(BX)(SI*1)
 
 skip21:
-	MOVQ x+8(FP), DX
 	MOVQ 64(AX), BX
 	ADDQ SI, BX
 	MOVQ (AX), AX
@@ -4591,15 +4955,15 @@ skip19:
 	VMOVUPS 64(DX)(SI*1), Y0
 
 skip24:
-	MOVQ    88(AX), DX
-	TESTQ   DX, DX
+	MOVQ    x+8(FP), DX
+	MOVQ    88(AX), BX
+	TESTQ   BX, BX
 	JEQ     skip25
-	VMOVUPS Y1, (DX)(SI*1)
-	VMOVUPS Y2, 32(DX)(SI*1)
-	VMOVUPS Y0, 64(DX)(SI*1)
+	VMOVUPS Y1, (BX)(SI*1)
+	VMOVUPS Y2, 32(BX)(SI*1)
+	VMOVUPS Y0, 64(BX)(SI*1)
 
 skip25:
-	MOVQ x+8(FP), DX
 	MOVQ 64(AX), BX
 	ADDQ SI, BX
 	MOVQ (AX), AX
@@ -4629,16 +4993,16 @@ skip23:
 	VMOVUPS 96(DX)(SI*1), Y4
 
 skip27:
-	MOVQ    88(AX), DI
-	TESTQ   DI, DI
+	MOVQ    x+8(FP), DI
+	MOVQ    88(AX), R8
+	TESTQ   R8, R8
 	JEQ     skip28
-	VMOVUPS Y1, (DI)(SI*1)
-	VMOVUPS Y2, 32(DI)(SI*1)
-	VMOVUPS Y3, 64(DI)(SI*1)
-	VMOVUPS Y4, 96(DI)(SI*1)
+	VMOVUPS Y1, (R8)(SI*1)
+	VMOVUPS Y2, 32(R8)(SI*1)
+	VMOVUPS Y3, 64(R8)(SI*1)
+	VMOVUPS Y4, 96(R8)(SI*1)
 
 skip28:
-	MOVQ x+8(FP), DI
 	MOVQ 64(AX), R8
 	ADDQ SI, R8
 	MOVQ (AX), R9
@@ -4663,5 +5027,399 @@ loop29:
 
 done13:
 skip12:
+	VZEROUPPER
+	RET
+
+// func forwardFusedAVX2(f *Fused)
+// Requires: AVX, AVX2, FMA3
+TEXT ·forwardFusedAVX2(SB), NOSPLIT, $0-8
+	MOVQ    f+0(FP), AX
+	MOVQ    $0x00000020, CX
+	MOVQ    128(AX), DX
+	XORL    BX, BX
+	MOVQ    40(AX), SI
+	VXORPS  Y0, Y0, Y0
+	TESTQ   SI, SI
+	JEQ     skip1
+	VMOVUPS (SI)(BX*1), Y0
+
+skip1:
+	MOVQ 16(AX), SI
+	ADDQ BX, SI
+	MOVQ (AX), BX
+
+loop2:
+	VBROADCASTSS (DX), Y1
+	VFMADD231PS  (SI), Y1, Y0
+	ADDQ         $0x04, DX
+	ADDQ         CX, SI
+	DECQ         BX
+	JNE          loop2
+	MOVQ         8(AX), CX
+	CMPQ         120(AX), $0x00
+	JNE          skip4
+	VMOVUPS      xc2265af6<>+0(SB), Y1
+	VMAXPS       Y0, Y1, Y1
+	VMOVUPS      x42265af6<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VMOVUPS      x4b40007f<>+0(SB), Y2
+	VFMADD231PS  xbfb8aa3b<>+0(SB), Y1, Y2
+	VPSLLD       $0x17, Y2, Y3
+	VSUBPS       x4b40007f<>+0(SB), Y2, Y2
+	VMOVUPS      Y1, Y1
+	VFNMADD231PS xbf317218<>+0(SB), Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VMOVUPS      xbc08313e<>+0(SB), Y4
+	VFMADD213PS  x3d2b9501<>+0(SB), Y1, Y4
+	VMOVUPS      xbe2aabd7<>+0(SB), Y5
+	VFMADD213PS  x3efffefe<>+0(SB), Y1, Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VMOVUPS      xbf800000<>+0(SB), Y5
+	VFMADD213PS  x3f800000<>+0(SB), Y1, Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VFMADD213PS  x3f800000<>+0(SB), Y3, Y4
+	VCMPPS       $0x15, xc2265af6<>+0(SB), Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VDIVPS       Y4, Y1, Y1
+	VMOVUPS      Y1, Y1
+	JMP          done3
+
+skip4:
+	CMPQ         120(AX), $0x01
+	JNE          skip5
+	VADDPS       Y0, Y0, Y1
+	VMOVUPS      xc1a00000<>+0(SB), Y2
+	VMAXPS       Y1, Y2, Y1
+	VMOVUPS      x41a00000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VMOVUPS      x4b40007f<>+0(SB), Y2
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y1, Y2
+	VPSLLD       $0x17, Y2, Y3
+	VSUBPS       x4b40007f<>+0(SB), Y2, Y2
+	VMOVUPS      Y1, Y1
+	VFNMADD231PS x3f317218<>+0(SB), Y2, Y1
+	VMULPS       Y1, Y1, Y2
+	VMOVUPS      x3c08313e<>+0(SB), Y4
+	VFMADD213PS  x3d2b9501<>+0(SB), Y1, Y4
+	VFMADD213PS  x3e2aabd7<>+0(SB), Y1, Y4
+	VFMADD213PS  x3efffefe<>+0(SB), Y1, Y4
+	VMOVUPS      Y1, Y1
+	VFMADD231PS  Y4, Y2, Y1
+	VSUBPS       x3f800000<>+0(SB), Y3, Y2
+	VMOVUPS      Y2, Y2
+	VFMADD231PS  Y1, Y3, Y2
+	VADDPS       x40000000<>+0(SB), Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y1, Y2
+	VCMPPS       $0x15, x21800000<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, Y1
+	JMP          done3
+
+skip5:
+	VXORPS  Y1, Y1, Y1
+	VMAXPS  Y0, Y1, Y1
+	VMOVUPS Y1, Y1
+
+done3:
+	MOVQ    144(AX), DX
+	CMPQ    CX, $0x08
+	JLT     skip7
+	VMOVUPS Y1, (DX)
+	JMP     done6
+
+skip7:
+	VMOVSS     X1, (DX)
+	CMPQ       CX, $0x01
+	JEQ        done6
+	VPERMILPS  $0x01, Y1, Y2
+	VMOVSS     X2, 4(DX)
+	CMPQ       CX, $0x02
+	JEQ        done6
+	VPERMILPS  $0x02, Y1, Y2
+	VMOVSS     X2, 8(DX)
+	CMPQ       CX, $0x03
+	JEQ        done6
+	VPERMILPS  $0x03, Y1, Y2
+	VMOVSS     X2, 12(DX)
+	CMPQ       CX, $0x04
+	JEQ        done6
+	VPERM2F128 $0x21, Y1, Y1, Y1
+	VMOVSS     X1, 16(DX)
+	CMPQ       CX, $0x05
+	JEQ        done6
+	VPERMILPS  $0x01, Y1, Y2
+	VMOVSS     X2, 20(DX)
+	CMPQ       CX, $0x06
+	JEQ        done6
+	VPERMILPS  $0x02, Y1, Y1
+	VMOVSS     X1, 24(DX)
+
+done6:
+	MOVQ    136(AX), AX
+	CMPQ    CX, $0x08
+	JLT     skip9
+	VMOVUPS Y0, (AX)
+	JMP     done8
+
+skip9:
+	VMOVSS     X0, (AX)
+	CMPQ       CX, $0x01
+	JEQ        done8
+	VPERMILPS  $0x01, Y0, Y1
+	VMOVSS     X1, 4(AX)
+	CMPQ       CX, $0x02
+	JEQ        done8
+	VPERMILPS  $0x02, Y0, Y1
+	VMOVSS     X1, 8(AX)
+	CMPQ       CX, $0x03
+	JEQ        done8
+	VPERMILPS  $0x03, Y0, Y1
+	VMOVSS     X1, 12(AX)
+	CMPQ       CX, $0x04
+	JEQ        done8
+	VPERM2F128 $0x21, Y0, Y0, Y0
+	VMOVSS     X0, 16(AX)
+	CMPQ       CX, $0x05
+	JEQ        done8
+	VPERMILPS  $0x01, Y0, Y1
+	VMOVSS     X1, 20(AX)
+	CMPQ       CX, $0x06
+	JEQ        done8
+	VPERMILPS  $0x02, Y0, Y0
+	VMOVSS     X0, 24(AX)
+
+done8:
+	VZEROUPPER
+	RET
+
+// func backwardFusedAVX2(f *Fused)
+// Requires: AVX, FMA3
+TEXT ·backwardFusedAVX2(SB), NOSPLIT, $0-8
+	MOVQ    f+0(FP), AX
+	MOVQ    $0x00000020, CX
+	MOVQ    8(AX), DX
+	MOVQ    144(AX), BX
+	CMPQ    DX, $0x08
+	JLT     skip2
+	VMOVUPS (BX), Y0
+	JMP     done1
+
+skip2:
+	VMOVSS       (BX), X0
+	CMPQ         DX, $0x01
+	JEQ          done1
+	VBROADCASTSS 4(BX), Y1
+	VBLENDPS     $0x02, Y1, Y0, Y0
+	CMPQ         DX, $0x02
+	JEQ          done1
+	VBROADCASTSS 8(BX), Y1
+	VBLENDPS     $0x04, Y1, Y0, Y0
+	CMPQ         DX, $0x03
+	JEQ          done1
+	VBROADCASTSS 12(BX), Y1
+	VBLENDPS     $0x08, Y1, Y0, Y0
+	CMPQ         DX, $0x04
+	JEQ          done1
+	VBROADCASTSS 16(BX), Y1
+	VBLENDPS     $0x10, Y1, Y0, Y0
+	CMPQ         DX, $0x05
+	JEQ          done1
+	VBROADCASTSS 20(BX), Y1
+	VBLENDPS     $0x20, Y1, Y0, Y0
+	CMPQ         DX, $0x06
+	JEQ          done1
+	VBROADCASTSS 24(BX), Y1
+	VBLENDPS     $0x40, Y1, Y0, Y0
+
+done1:
+	MOVQ    168(AX), BX
+	CMPQ    DX, $0x08
+	JLT     skip4
+	VMOVUPS (BX), Y1
+	JMP     done3
+
+skip4:
+	VMOVSS       (BX), X1
+	CMPQ         DX, $0x01
+	JEQ          done3
+	VBROADCASTSS 4(BX), Y2
+	VBLENDPS     $0x02, Y2, Y1, Y1
+	CMPQ         DX, $0x02
+	JEQ          done3
+	VBROADCASTSS 8(BX), Y2
+	VBLENDPS     $0x04, Y2, Y1, Y1
+	CMPQ         DX, $0x03
+	JEQ          done3
+	VBROADCASTSS 12(BX), Y2
+	VBLENDPS     $0x08, Y2, Y1, Y1
+	CMPQ         DX, $0x04
+	JEQ          done3
+	VBROADCASTSS 16(BX), Y2
+	VBLENDPS     $0x10, Y2, Y1, Y1
+	CMPQ         DX, $0x05
+	JEQ          done3
+	VBROADCASTSS 20(BX), Y2
+	VBLENDPS     $0x20, Y2, Y1, Y1
+	CMPQ         DX, $0x06
+	JEQ          done3
+	VBROADCASTSS 24(BX), Y2
+	VBLENDPS     $0x40, Y2, Y1, Y1
+
+done3:
+	CMPQ         120(AX), $0x00
+	JNE          skip6
+	VMOVUPS      Y0, Y2
+	VFNMADD231PS Y0, Y0, Y2
+	VMOVUPS      Y2, Y0
+	JMP          done5
+
+skip6:
+	CMPQ         120(AX), $0x01
+	JNE          skip7
+	VMOVUPS      x3f800000<>+0(SB), Y2
+	VFNMADD231PS Y0, Y0, Y2
+	VMOVUPS      Y2, Y0
+	JMP          done5
+
+skip7:
+	VCMPPS  $0x1e, x00000000<>+0(SB), Y0, Y2
+	VANDPS  x3f800000<>+0(SB), Y2, Y2
+	VCMPPS  $0x03, Y0, Y0, Y0
+	VORPS   Y0, Y2, Y0
+	VMOVUPS Y0, Y0
+
+done5:
+	VMULPS Y0, Y1, Y0
+	VANDPS x7fffffff<>+0(SB), Y0, Y1
+	VCMPPS $0x15, x21800000<>+0(SB), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	MOVQ   152(AX), BX
+	TESTQ  BX, BX
+	JEQ    skip8
+	MOVQ   16(AX), SI
+	MOVQ   (AX), DI
+	CMPQ   DI, $0x08
+	JLT    skip9
+
+loop10:
+	MOVQ       SI, R8
+	MOVQ       R8, R9
+	LEAQ       (R9)(CX*2), R9
+	LEAQ       (R9)(CX*1), R9
+	MOVQ       R9, R10
+	LEAQ       (R10)(CX*2), R10
+	LEAQ       (R10)(CX*1), R10
+	VMULPS     (R8), Y0, Y1
+	VMULPS     (R8)(CX*1), Y0, Y2
+	VMULPS     (R8)(CX*2), Y0, Y3
+	VMULPS     (R9), Y0, Y4
+	VMULPS     (R9)(CX*1), Y0, Y5
+	VMULPS     (R9)(CX*2), Y0, Y6
+	VMULPS     (R10), Y0, Y7
+	VMULPS     (R10)(CX*1), Y0, Y8
+	VUNPCKLPS  Y2, Y1, Y9
+	VUNPCKHPS  Y2, Y1, Y1
+	VADDPS     Y1, Y9, Y1
+	VUNPCKLPS  Y4, Y3, Y2
+	VUNPCKHPS  Y4, Y3, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPD  Y2, Y1, Y3
+	VUNPCKHPD  Y2, Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VUNPCKLPS  Y6, Y5, Y2
+	VUNPCKHPS  Y6, Y5, Y3
+	VADDPS     Y3, Y2, Y2
+	VUNPCKLPS  Y8, Y7, Y3
+	VUNPCKHPS  Y8, Y7, Y4
+	VADDPS     Y4, Y3, Y3
+	VUNPCKLPD  Y3, Y2, Y4
+	VUNPCKHPD  Y3, Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VBLENDPS   $0xf0, Y2, Y1, Y3
+	VPERM2F128 $0x21, Y2, Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VMOVUPS    Y1, (BX)
+	LEAQ       (SI)(CX*8), SI
+	ADDQ       $0x20, BX
+	SUBQ       $0x08, DI
+	CMPQ       DI, $0x08
+	JGE        loop10
+
+skip9:
+	CMPQ DI, $0x01
+	JLT  skip11
+
+loop12:
+	VMULPS     (SI), Y0, Y1
+	VPERM2F128 $0x21, Y1, Y1, Y2
+	VADDPS     Y2, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VADDPS     Y2, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VADDPS     Y2, Y1, Y1
+	VMOVSS     X1, (BX)
+	ADDQ       $0x04, BX
+	ADDQ       CX, SI
+	SUBQ       $0x01, DI
+	CMPQ       DI, $0x01
+	JGE        loop12
+
+skip11:
+skip8:
+	MOVQ    128(AX), BX
+	XORL    SI, SI
+	MOVQ    88(AX), DI
+	TESTQ   DI, DI
+	JEQ     skip13
+	VMOVUPS Y0, (DI)(SI*1)
+
+skip13:
+	MOVQ 64(AX), DI
+	ADDQ SI, DI
+	MOVQ (AX), SI
+
+loop14:
+	VBROADCASTSS (BX), Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (DI)
+	ADDQ         $0x04, BX
+	ADDQ         CX, DI
+	DECQ         SI
+	JNE          loop14
+	MOVQ         160(AX), AX
+	CMPQ         DX, $0x08
+	JLT          skip16
+	VMOVUPS      Y0, (AX)
+	JMP          done15
+
+skip16:
+	VMOVSS     X0, (AX)
+	CMPQ       DX, $0x01
+	JEQ        done15
+	VPERMILPS  $0x01, Y0, Y1
+	VMOVSS     X1, 4(AX)
+	CMPQ       DX, $0x02
+	JEQ        done15
+	VPERMILPS  $0x02, Y0, Y1
+	VMOVSS     X1, 8(AX)
+	CMPQ       DX, $0x03
+	JEQ        done15
+	VPERMILPS  $0x03, Y0, Y1
+	VMOVSS     X1, 12(AX)
+	CMPQ       DX, $0x04
+	JEQ        done15
+	VPERM2F128 $0x21, Y0, Y0, Y0
+	VMOVSS     X0, 16(AX)
+	CMPQ       DX, $0x05
+	JEQ        done15
+	VPERMILPS  $0x01, Y0, Y1
+	VMOVSS     X1, 20(AX)
+	CMPQ       DX, $0x06
+	JEQ        done15
+	VPERMILPS  $0x02, Y0, Y0
+	VMOVSS     X0, 24(AX)
+
+done15:
 	VZEROUPPER
 	RET

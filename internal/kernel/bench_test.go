@@ -10,7 +10,12 @@ import (
 func aligned(values []float32) []float32 { return append(Alloc(len(values))[:0], values...) }
 
 // Run with -cpu to set the number of threads.
-func BenchmarkAffine(b *testing.B) {
+func BenchmarkAffine(b *testing.B) { benchmarkAffine(b, 0) }
+
+// The zeros count as arithmetic done.
+func BenchmarkHalfZeros(b *testing.B) { benchmarkAffine(b, 0.5) }
+
+func benchmarkAffine(b *testing.B, zeros float64) {
 	for _, s := range []shape{
 		{1, 2, 3}, {1, 30, 32}, {1, 64, 64}, {1, 784, 512}, {2, 64, 64}, {4, 784, 512}, {16, 784, 512},
 		{32, 30, 64}, {32, 64, 64}, {32, 64, 2}, {100, 37, 51}, {128, 96, 96}, {128, 500, 96}, {128, 96, 1},
@@ -28,7 +33,7 @@ func BenchmarkAffine(b *testing.B) {
 			b.Run(fmt.Sprintf("%dx%dx%d/%s", s.rows, s.in, s.out, pass.name), func(b *testing.B) {
 				workers := team.New(0)
 				defer workers.Close()
-				l := newLayer(b, s, NewWorkspace(workers))
+				l := newLayer(b, s, NewWorkspace(workers)).thin(zeros)
 				for _, slice := range l.slices() {
 					*slice = aligned(*slice)
 				}

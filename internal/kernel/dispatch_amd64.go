@@ -5,7 +5,7 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func init() {
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
 		return
 	}
 	add, sub, mul, mulAdd = addAVX2, subAVX2, mulAVX2, mulAddAVX2
@@ -28,5 +28,7 @@ func init() {
 
 	multiplyStrip, addPanelRows = multiplyStripAVX2, addPanelRowsAVX2
 	copyRows, transpose = copyRowsAVX2, transposeAVX2
+	markNonzeros, multiplyMarked = markNonzerosAVX2, multiplyMarkedAVX2
+	forwardFused, backwardFused = forwardFusedAVX2, backwardFusedAVX2
 	forwardRow, backwardRow = forwardRowAVX2, backwardRowAVX2
 }

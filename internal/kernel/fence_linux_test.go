@@ -27,14 +27,15 @@ func fenced(t *testing.T, values []float32) []float32 {
 // A product may read lanes that it then drops, which guard values cannot show.
 func TestProductsReadNothingPastTheirSlices(t *testing.T) {
 	work := NewWorkspace(nil)
-	for _, s := range shapes() {
-		want, got := newLayer(t, s, work), newLayer(t, s, work)
+	for i, s := range shapes() {
+		share := 0.6 * float64(i%2)
+		want, got := newLayer(t, s, work).thin(share), newLayer(t, s, work).thin(share)
 		for _, slice := range got.slices() {
 			*slice = fenced(t, *slice)
 		}
 		want.run()
 		got.run()
-		if !sameBits(got.y, want.y) || !sameBits(got.dx, want.dx) || !sameBits(got.WeightGrad, want.WeightGrad) {
+		if !sameBits(got.results(), want.results()) {
 			t.Fatalf("%v depends on where its slices lie", s)
 		}
 	}

@@ -122,6 +122,7 @@ func usePlainGo(t testing.TB) {
 	swap(t, &rprop, rpropGo)
 	swap(t, &multiplyStrip, multiplyStripGo)
 	swap(t, &addPanelRows, addPanelRowsGo)
+	swap(t, &multiplyMarked, nil)
 	swap(t, &copyRows, copyRowsGo)
 	swap(t, &transpose, transposeGo)
 	swap(t, &forwardRow, forwardRowGo)

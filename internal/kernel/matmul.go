@@ -48,11 +48,18 @@ func NewWorkspace(t *team.Team) *Workspace {
 // MatMul sets c = a·b, with a or b transposed first if asked. c must not
 // overlap them. It panics if the shapes do not fit.
 func (w *Workspace) MatMul(c, a, b Matrix, transA, transB bool) {
-	w.multiply(&c, &a, &b, transA, transB, nil, nil)
+	w.multiply(&c, &a, &b, transA, transB, extras{})
 }
 
-// multiply is MatMul, with the product's bias and sums.
-func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, bias, sums []float32) {
+// extras are what Affine asks of a product beyond MatMul.
+type extras struct {
+	bias []float32 // a padded row that every row of c starts from, or nil
+	sums []float32 // if not nil, a padded row that gets the sums of b's columns
+	// maySkip lets a zero in a times anything count as zero, even times NaN.
+	maySkip bool
+}
+
+func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e extras) {
 	p := &w.product
 	p.rows, p.cols, p.depth = c.Rows, c.Cols, a.Cols
 	if transA {
@@ -61,12 +68,13 @@ func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, bias, sums []
 	p.c = c.operand(p.rows, p.cols, false)
 	p.a = a.operand(p.rows, p.depth, transA)
 	p.b = b.operand(p.depth, p.cols, transB)
-	p.bias, p.sums = bias, sums
+	p.extras = e
 	switch {
 	case p.rows == 0 || p.cols == 0:
 	case p.depth == 0:
 		p.fillEmpty()
 	default:
+		p.sparse = p.maySkip && p.looksSparse()
 		w.team.Run(p.split(w.team.Size()), p)
 	}
 }

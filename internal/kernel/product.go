@@ -4,16 +4,16 @@ package kernel
 // It walks that in blocks, whose part of a stays in the second-level cache, and
 // each block in strips, whose part of b (a panel) stays in the first.
 const (
-	taskWork       = 1 << 19 // the fewest multiplications worth another thread
-	tasksPerThread = 4       // spare tasks let a fast thread relieve a slow one
-	taskRows       = 8 * tileRows
+	taskWork       = 1 << 17 // the fewest multiplications worth another thread
+	tasksPerThread = 2       // spare tasks let a fast thread relieve a slow one
+	taskRows       = 4 * tileRows
 
 	blockRows  = 44 * tileRows
 	blockDepth = 256
 
 	// A panel is copied if it is spread over more than copySpan numbers of b and
 	// serves more than copyReuse rows.
-	copySpan  = 8192
+	copySpan  = 7 << 10
 	copyReuse = 4 * tileRows
 )
 
@@ -22,10 +22,11 @@ const (
 type product struct {
 	c, a, b           operand
 	rows, cols, depth int
-	bias              []float32 // a padded row, or nil
-	sums              []float32 // if not nil, a padded row that gets the sums of b's columns
+	extras
+	sparse bool // whether to skip the zeros of a
 
 	rowParts, colParts int
+	colUnit            int        // columns are cut at its multiples
 	scratch            []*scratch // by worker
 }
 
@@ -34,6 +35,15 @@ type scratch struct {
 	strip strip
 	panel []float32 // a copy of the part of b that a strip needs
 	edge  []float32 // stands in for a strip of c that ends within a vector
+	masks []uint64  // the nonzeros of a block of a
+}
+
+func newScratch() *scratch {
+	return &scratch{
+		panel: Alloc(max(blockDepth*stripCols, sparseDepth*wideSparseCols)),
+		edge:  Alloc(blockRows * stripCols),
+		masks: make([]uint64, blockRows*blockDepth/sparseDepth),
+	}
 }
 
 // interval is the indices from start up to end.
@@ -52,84 +62,93 @@ func (v interval) part(i, n, unit int) interval {
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
-// split chooses the rectangles and returns their number. Cuts between columns
-// come first, since they copy no panel twice.
+// split chooses the rectangles and returns their number. Each thread gets a band
+// of rows if there are enough, so that the rows of a batch stay with one core
+// from product to product: fetching them from another is slow. Cuts between
+// columns then make the spare tasks, and copy no panel twice.
 func (p *product) split(threads int) (tasks int) {
-	p.rowParts, p.colParts = 1, 1
+	p.rowParts, p.colParts, p.colUnit = 1, 1, stripCols
 	tasks = min(p.rows*Padded(p.cols)*p.depth/taskWork, threads*tasksPerThread)
 	if threads == 1 || tasks < 2 {
 		return 1
 	}
-	if tasks > threads {
-		tasks -= tasks % threads
+	if p.sparse {
+		p.colUnit = sparseCols
 	}
-	strips := ceilDiv(p.cols, stripCols)
-	p.colParts = min(tasks, strips)
-	p.rowParts = min(ceilDiv(tasks, p.colParts), ceilDiv(p.rows, taskRows))
+	p.rowParts = max(min(threads, tasks, p.rows/taskRows), 1)
+	p.colParts = max(min(tasks/p.rowParts, p.cols/p.colUnit), 1)
 	return p.rowParts * p.colParts
 }
 
 // Do computes one rectangle.
 func (p *product) Do(task, worker int) {
 	if p.scratch[worker] == nil {
-		p.scratch[worker] = &scratch{panel: Alloc(blockDepth * stripCols), edge: Alloc(blockRows * stripCols)}
+		p.scratch[worker] = newScratch()
 	}
-	rows := interval{0, p.rows}.part(task%p.rowParts, p.rowParts, tileRows)
-	cols := interval{0, p.cols}.part(task/p.rowParts, p.colParts, stripCols)
-	rowBlocks, depthBlocks := ceilDiv(rows.len(), blockRows), ceilDiv(p.depth, blockDepth)
+	rows := interval{0, p.rows}.part(task/p.colParts, p.rowParts, 1)
+	cols := interval{0, p.cols}.part(task%p.colParts, p.colParts, p.colUnit)
+	rowBlocks := ceilDiv(rows.len(), blockRows)
 	for i := range rowBlocks {
-		for k := range depthBlocks {
-			p.block(p.scratch[worker], rows.part(i, rowBlocks, tileRows), cols, interval{0, p.depth}.part(k, depthBlocks, lanes))
+		for k := 0; k < p.depth; k += blockDepth {
+			p.block(p.scratch[worker], rows.part(i, rowBlocks, tileRows), cols, interval{k, min(k+blockDepth, p.depth)})
 		}
 	}
 }
 
 // block adds the terms in depth to a rectangle of c.
 func (p *product) block(w *scratch, rows, cols, depth interval) {
-	s := &w.strip
-	s.depth = depth.len()
+	if p.sparse {
+		cols = p.sparseBlock(w, rows, cols, depth)
+	}
 	for j := cols.start; j < cols.end; j += stripCols {
 		width := min(stripCols, cols.end-j)
-		s.cols = Padded(width)
-		p.choosePanel(w, rows.len(), depth.start, j, width)
-
-		s.rows, s.a = rows.len(), operand{p.a.from(rows.start, depth.start), p.a.down, p.a.across}
-		s.c, s.cStride = p.c.from(rows.start, j), p.c.down
-		s.start, s.startStride = zeros[:], 0
-		if depth.start > 0 {
-			s.start, s.startStride = s.c, s.cStride
-		} else if p.bias != nil {
-			s.start = p.bias[j:]
-		}
+		p.aim(w, rows, interval{j, j + width}, depth)
 		w.multiply(width, depth.start > 0)
-
-		if p.sums != nil && rows.start == 0 {
-			sums := p.sums[j:][:s.cols]
-			if depth.start == 0 {
-				clear(sums)
-			}
-			addPanelRows(sums, s)
-			clear(sums[width:])
-		}
 	}
 }
 
-var zeros [stripCols]float32
-
-// choosePanel points the strip at b from element (k, j) on. It copies b if
-// vectors cannot read it where it is, or if many rows will read a panel that is
-// spread too widely for the cache.
-func (p *product) choosePanel(w *scratch, rows, k, j, width int) {
-	s, b := &w.strip, p.b.from(k, j)
-	s.b, s.bStride = w.panel, stripCols
-	span := (s.depth-1)*p.b.down + s.cols
+// aim makes the worker's strip the given part of the product. The strips at the
+// top of c also add their panels to the sums.
+func (p *product) aim(w *scratch, rows, cols, depth interval) {
+	s := &w.strip
+	s.rows, s.cols, s.depth = rows.len(), Padded(cols.len()), depth.len()
+	s.a = operand{p.a.from(rows.start, depth.start), p.a.down, p.a.across}
+	w.choosePanel(p.b.from(depth.start, cols.start), p.b.down, p.b.across, cols.len())
+	s.c, s.cStride = p.c.from(rows.start, cols.start), p.c.down
 	switch {
-	case p.b.across != 1:
-		transposePanel(w.panel, b, p.b.across, s.depth, width)
-	case span > len(b) || span > copySpan && rows > copyReuse:
-		copyRows(w.panel, b, stripCols, p.b.down, s.depth, width)
+	case depth.start > 0:
+		s.start, s.startStride = s.c, s.cStride
+	case p.bias != nil:
+		s.start, s.startStride = p.bias[cols.start:], 0
 	default:
-		s.b, s.bStride = b, p.b.down
+		s.start, s.startStride = zeros[:], 0
+	}
+	if p.sums != nil && rows.start == 0 {
+		sums := p.sums[cols.start:][:s.cols]
+		if depth.start == 0 {
+			clear(sums)
+		}
+		addPanelRows(sums, s)
+		clear(sums[cols.len():])
+	}
+}
+
+var zeros [wideSparseCols]float32
+
+// choosePanel points the strip at width columns of b. It copies them if vectors
+// cannot read them where they are, or if many rows will read a panel that is
+// spread too widely for the cache.
+func (w *scratch) choosePanel(b []float32, down, across, width int) {
+	s := &w.strip
+	s.b, s.bStride = w.panel, s.cols
+	span := (s.depth-1)*down + s.cols
+	switch {
+	case across != 1:
+		transposePanel(w.panel, b, s.cols, across, width, s.depth)
+	case span > len(b) || span > copySpan && s.rows > copyReuse:
+		copyRows(w.panel, b, s.cols, down, s.depth, width)
+	default:
+		s.b, s.bStride = b, down
 	}
 }
 

@@ -17,6 +17,9 @@ type shape struct{ rows, in, out int }
 func shapes() []shape {
 	all := []shape{{0, 3, 3}, {300, 19, 35}, {7, 600, 21}, {30, 270, 70}, {531, 5, 9}, {9, 20, 530}}
 	rng := newRand()
+	for range 30 {
+		all = append(all, shape{5 + rng.IntN(90), 16 + rng.IntN(150), 60 + rng.IntN(120)})
+	}
 	for out := 1; out <= 136; out++ {
 		all = append(all, shape{1, 1 + rng.IntN(40), out}, shape{2 + out%19, 1 + rng.IntN(40), 1 + out/3})
 	}
@@ -110,6 +113,8 @@ func (l *layer) slices() []*[]float32 {
 	return []*[]float32{&l.x, &l.y, &l.dy, &l.dx, &l.Weights, &l.Bias, &l.WeightGrad, &l.BiasGrad}
 }
 
+func (l *layer) results() []float32 { return slices.Concat(l.y, l.dy, l.dx, l.WeightGrad, l.BiasGrad) }
+
 func (l *layer) run() {
 	l.Forward(l.x, l.y, l.rows)
 	l.Backward(l.x, l.dy, l.dx, l.rows)
@@ -157,17 +162,85 @@ func TestARowIsTheSameAloneAndInABatch(t *testing.T) {
 	})
 }
 
+// thin zeroes about the given share of the inputs and of the output's gradient.
+func (l *layer) thin(share float64) *layer {
+	rng := newRand()
+	for _, values := range [][]float32{l.x, l.dy} {
+		for i := range values {
+			if rng.Float64() < share {
+				values[i] = 0
+			}
+		}
+	}
+	return l
+}
+
+func TestSkippingZerosChangesNoSum(t *testing.T) {
+	if multiplyMarked == nil {
+		t.Skip("this CPU's products skip nothing")
+	}
+	skip, skipped, work := multiplyMarked, 0, NewWorkspace(nil)
+	swap(t, &multiplyMarked, nil)
+	for i, s := range append(shapes(), shape{300, 290, 270}) {
+		share := []float64{0.6, 0.98}[i%2]
+		want, got := newLayer(t, s, work).thin(share), newLayer(t, s, work).thin(share)
+		if s.rows > 0 {
+			want.x[0], got.x[0] = nan, nan
+		}
+		multiplyMarked = nil
+		want.run()
+		multiplyMarked = func(masks []uint64, s *strip) {
+			skipped++
+			skip(masks, s)
+		}
+		got.run()
+		if !sameBits(got.results(), want.results()) {
+			t.Fatalf("%v differs", s)
+		}
+	}
+	if skipped == 0 {
+		t.Error("no product skipped its zeros")
+	}
+}
+
+func TestFusedRowsGiveTheSameBits(t *testing.T) {
+	if forwardFused == nil {
+		t.Skip("this CPU fuses nothing")
+	}
+	for kind, a := range map[Activation]activation{SigmoidActivation: activations[2], TanhActivation: activations[3], ReLUActivation: activations[4]} {
+		for i := range 20 * lanes {
+			s := shape{1, 1 + i/lanes, 1 + i%lanes}
+			want, got := newLayer(t, s, nil), newLayer(t, s, nil)
+			if i%3 == 0 {
+				want.Bias, want.BiasGrad, want.dx, got.Bias, got.BiasGrad, got.dx = nil, nil, nil, nil, nil, nil
+			}
+			wantY, gotY, dy := make([]float32, s.out), normals(t, newRand(), s.out), normals(t, newRand(), s.out)
+			want.Forward(want.x, want.y, 1)
+			a.forward(wantY, want.y)
+			a.backward(want.dy, dy, wantY)
+			want.Backward(want.x, want.dy, want.dx, 1)
+			fused := got.Fuse(kind, [3][]float32{got.x, got.y, gotY}, [3][]float32{got.dx, got.dy, dy})
+			fused.Forward()
+			fused.Backward()
+			if !sameBits(slices.Concat(gotY, got.results()), slices.Concat(wantY, want.results())) {
+				t.Fatalf("%s, %v differs", a.name, s)
+			}
+		}
+	}
+}
+
 func TestThreadsChangeNoBit(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(16))
-	for _, s := range []shape{{256, 300, 131}, {2000, 270, 3}, {5, 700, 900}, {1, 1100, 1030}} {
-		want := newLayer(t, s, NewWorkspace(nil))
+	for i, s := range []shape{{256, 300, 131}, {256, 300, 229}, {2000, 270, 3}, {130, 96, 96}, {5, 700, 900}, {70, 90, 1030}} {
+		share := 0.6 * float64(i%2)
+		want := newLayer(t, s, NewWorkspace(nil)).thin(share)
 		want.run()
 		for _, threads := range []int{2, 3, 16} {
 			workers := team.New(threads)
-			got := newLayer(t, s, NewWorkspace(workers))
+			got := newLayer(t, s, NewWorkspace(workers)).thin(share)
 			got.run()
 			workers.Close()
-			if !sameBits(slices.Concat(got.y, got.dx, got.WeightGrad, got.BiasGrad), slices.Concat(want.y, want.dx, want.WeightGrad, want.BiasGrad)) {
+			if !sameBits(got.results(), want.results()) {
 				t.Errorf("%v differs on %d threads", s, threads)
 			}
 		}

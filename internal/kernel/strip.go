@@ -57,36 +57,33 @@ func addPanelRowsGo(sums []float32, s *strip) {
 	}
 }
 
-// copyRowsGo copies rows ≥ 1 rows of up to stripCols numbers.
+// copyRowsGo copies at least one row of at least one number.
 func copyRowsGo(dst, src []float32, dstStride, srcStride, rows, cols int) {
 	for i := range rows {
 		copy(dst[i*dstStride:][:cols], src[i*srcStride:])
 	}
 }
 
-// transposePanel turns cols rows of src, each depth long, into the columns of panel.
-func transposePanel(panel, src []float32, stride, depth, cols int) {
-	for j := 0; j < cols; j += lanes {
-		rows, done := min(lanes, cols-j), 0
-		if rows == lanes && depth >= lanes {
-			done = depth &^ (lanes - 1)
-			transpose(panel[j:], src[j*stride:], stride, done)
-		}
-		if done < depth {
-			transposeRows(panel[done*stripCols+j:], src[j*stride+done:], stride, depth-done, rows)
-		}
+// transposePanel turns the rows of src into the columns of dst.
+func transposePanel(dst, src []float32, dstStride, srcStride, rows, cols int) {
+	wholeRows, wholeCols := rows&^(lanes-1), cols&^(lanes-1)
+	if wholeRows > 0 && wholeCols > 0 {
+		transpose(dst, src, dstStride, srcStride, wholeRows, wholeCols)
+	}
+	if wholeCols < cols {
+		transposeGo(dst[wholeCols*dstStride:], src[wholeCols:], dstStride, srcStride, wholeRows, cols-wholeCols)
+	}
+	if wholeRows < rows {
+		transposeGo(dst[wholeRows:], src[wholeRows*srcStride:], dstStride, srcStride, rows-wholeRows, cols)
 	}
 }
 
-// transposeGo is transposeRows for lanes rows and a depth that is a positive multiple of lanes.
-func transposeGo(panel, src []float32, stride, depth int) {
-	transposeRows(panel, src, stride, depth, lanes)
-}
-
-func transposeRows(panel, src []float32, stride, depth, rows int) {
-	for j := range rows {
-		for k, v := range src[j*stride:][:depth] {
-			panel[k*stripCols+j] = v
+// transposeGo takes any size; its twins only positive multiples of lanes.
+func transposeGo(dst, src []float32, dstStride, srcStride, rows, cols int) {
+	for j := range cols {
+		column := dst[j*dstStride:][:rows]
+		for i := range column {
+			column[i] = src[i*srcStride+j]
 		}
 	}
 }

@@ -8,21 +8,35 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
+// fusible has the activations whose slope follows from their output, in the order
+// of package kernel's Activation constants.
+var fusible = []struct {
+	name     string
+	f, slope func(vec) vec
+}{
+	{"sigmoid", sigmoid, func(y vec) vec { return fnma(y, y, y) }},
+	{"tanh", tanh, func(y vec) vec { return fnma(y, y, number(1)) }},
+	{
+		"relu", func(x vec) vec { return atLeast(x, zero()) },
+		func(y vec) vec { return or(and(greater(y, number(0)), number(1)), isNaN(y)) },
+	},
+}
+
+func sigmoid(x vec) vec { return overOnePlusExp(number(1), x) }
+
+func tanh(x vec) vec {
+	e := expm1(clamp(add(x, x), -20, 20))
+	return flush(div(e, add(e, number(2))))
+}
+
 func activations() {
 	forward("exp", exp)
 	forward("log", logarithm)
 
-	forward("sigmoid", func(x vec) vec { return overOnePlusExp(number(1), x) })
-	backward("sigmoid", func(y vec) vec { return fnma(y, y, y) })
-
-	forward("tanh", func(x vec) vec {
-		e := expm1(clamp(add(x, x), -20, 20))
-		return flush(div(e, add(e, number(2))))
-	})
-	backward("tanh", func(y vec) vec { return fnma(y, y, number(1)) })
-
-	forward("relu", func(x vec) vec { return atLeast(x, zero()) })
-	backward("relu", func(y vec) vec { return or(and(greater(y, number(0)), number(1)), isNaN(y)) })
+	for _, a := range fusible {
+		forward(a.name, a.f)
+		backward(a.name, a.slope)
+	}
 
 	forward("leakyReLU", func(x vec) vec { return flush(mul(x, kink(x, option("slope")))) }, "slope")
 	backward("leakyReLU", func(x vec) vec { return kink(x, option("slope")) }, "slope")
@@ -56,7 +70,7 @@ func activations() {
 		e := flush(exp(negate(abs(x))))
 		return add(atLeast(x, zero()), log1p(e))
 	})
-	backward("softplus", func(x vec) vec { return overOnePlusExp(number(1), x) })
+	backward("softplus", sigmoid)
 }
 
 // forward emits y = f(x).

@@ -58,6 +58,12 @@ func clone(a Op) gp {
 	return r
 }
 
+func nought() gp {
+	r := GP64()
+	XORL(r.As32(), r.As32())
+	return r
+}
+
 func at(p gp) Mem { return Mem{Base: p} }
 
 // advance adds n·stride to p.
@@ -148,8 +154,7 @@ func (c cursor) store(p gp, v vec) {
 // time. Every routine reads and writes short rows in those same pieces, so a
 // load gets its value straight from the store before it. Masks would stall.
 func sweep(n gp, body func(cursor)) {
-	index, whole := GP64(), clone(n)
-	XORL(index.As32(), index.As32())
+	index, whole := nought(), clone(n)
 	ANDQ(I8(-lanes), whole)
 	pass := func(single bool, step int, end gp) {
 		repeat(JLT, func() {

@@ -23,7 +23,9 @@ func main() {
 	softmax()
 	steps()
 	strips()
+	sparse()
 	rows()
+	fused()
 
 	must(flag.Set("out", "avx2_amd64.s"))
 	must(flag.Set("stubs", "avx2_amd64.go"))

@@ -39,8 +39,7 @@ func ifSet(p gp, body func()) {
 // body gets its offset in bytes, and the numbers in its last vector: 8 or more
 // if that is full.
 func (f affine) columnBlocks(most int, body func(vectors int, offset, last gp)) {
-	left, offset, done := f.integer("Out"), GP64(), newLabel("done")
-	XORL(offset.As32(), offset.As32())
+	left, offset, done := f.integer("Out"), nought(), newLabel("done")
 	block := func(vectors int) {
 		last := GP64()
 		LEAQ(at(left).Offset(-(vectors-1)*lanes), last)
@@ -69,28 +68,34 @@ func plus(p, offset gp) gp {
 func forwardRow() {
 	f := loadAffine()
 	f.columnBlocks(8, func(vectors int, offset, last gp) {
-		sums, bias := make([]vec, vectors), f.base("Bias")
-		for j := range sums {
-			sums[j] = zero()
-		}
-		ifSet(bias, func() {
-			for j, sum := range sums {
-				VMOVUPS(at(bias).Idx(offset, 1).Offset(j*vectorBytes), sum)
-			}
-		})
-		x, w := integer(Param("x")), plus(f.base("Weights"), offset)
-		countDown(f.integer("In"), func() {
-			factor := emit(VBROADCASTSS, at(x))
-			for j, sum := range sums {
-				VFMADD231PS(at(w).Offset(j*vectorBytes), factor, sum)
-			}
-			ADDQ(U8(4), x)
-			ADDQ(f.stride, w)
-		})
+		sums := f.outputs(integer(Param("x")), offset, vectors)
 		y := at(plus(integer(Param("y")), offset))
 		storeVectors(y, sums[:vectors-1])
 		storeSome(y.Offset((vectors-1)*vectorBytes), sums[vectors-1], last)
 	})
+}
+
+// outputs returns some vectors of x·W + b, from an offset in bytes on. It uses x up.
+func (f affine) outputs(x, offset gp, vectors int) []vec {
+	sums, bias := make([]vec, vectors), f.base("Bias")
+	for j := range sums {
+		sums[j] = zero()
+	}
+	ifSet(bias, func() {
+		for j, sum := range sums {
+			VMOVUPS(at(bias).Idx(offset, 1).Offset(j*vectorBytes), sum)
+		}
+	})
+	w := plus(f.base("Weights"), offset)
+	countDown(f.integer("In"), func() {
+		factor := emit(VBROADCASTSS, at(x))
+		for j, sum := range sums {
+			VFMADD231PS(at(w).Offset(j*vectorBytes), factor, sum)
+		}
+		ADDQ(U8(4), x)
+		ADDQ(f.stride, w)
+	})
+	return sums
 }
 
 // firstLanes runs whole if n ≥ 8, and otherwise each for the first n ≥ 1 lanes.
@@ -161,33 +166,45 @@ func (f affine) parameterGrad(dy gp, tail vec) {
 		grad := append(loadVectors(at(dy).Idx(offset, 1), vectors-1), load(tail))
 		CMPQ(last, U8(lanes))
 		unless(JLE, func() { VMOVUPS(at(dy).Idx(offset, 1).Offset((vectors-1)*vectorBytes), grad[vectors-1]) })
-		bias := f.base("BiasGrad")
-		ifSet(bias, func() { storeVectors(at(bias).Idx(offset, 1), grad) })
-		x, w := integer(Param("x")), plus(f.base("WeightGrad"), offset)
-		countDown(f.integer("In"), func() {
-			factor := emit(VBROADCASTSS, at(x))
-			for j := range grad {
-				VMOVUPS(mul(factor, grad[j]), at(w).Offset(j*vectorBytes))
-			}
-			ADDQ(U8(4), x)
-			ADDQ(f.stride, w)
-		})
+		f.storeGrads(integer(Param("x")), offset, grad)
+	})
+}
+
+// storeGrads stores some vectors of BiasGrad and of each row of WeightGrad, from
+// an offset in bytes on. It uses x up.
+func (f affine) storeGrads(x, offset gp, grad []vec) {
+	bias := f.base("BiasGrad")
+	ifSet(bias, func() { storeVectors(at(bias).Idx(offset, 1), grad) })
+	w := plus(f.base("WeightGrad"), offset)
+	countDown(f.integer("In"), func() {
+		factor := emit(VBROADCASTSS, at(x))
+		for j := range grad {
+			VMOVUPS(mul(factor, grad[j]), at(w).Offset(j*vectorBytes))
+		}
+		ADDQ(U8(4), x)
+		ADDQ(f.stride, w)
 	})
 }
 
 // inputGrad sets each dx to the dot product of dy and a row of the weights,
 // eight rows at a time and then singly. dy is whole vectors up to the offset
-// end, and then tail.
+// end, and then tail; without an end it is tail alone.
 func (f affine) inputGrad(dx, dy, end gp, tail vec) {
 	w, left := f.base("Weights"), f.integer("In")
 	dots := func(n int, pointers []gp, row func(i int) Mem) []vec {
-		sums, offset := make([]vec, n), clone(end)
-		for _, p := range pointers {
-			ADDQ(end, p)
+		sums := make([]vec, n)
+		if end != nil {
+			for _, p := range pointers {
+				ADDQ(end, p)
+			}
 		}
 		for i := range sums {
 			sums[i] = mul(tail, row(i))
 		}
+		if end == nil {
+			return sums
+		}
+		offset := clone(end)
 		ifSet(offset, func() {
 			repeat(JNE, func() {
 				for _, p := range pointers {

@@ -6,16 +6,13 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-const (
-	tileRows   = 6
-	panelBytes = 2 * vectorBytes
-)
+const tileRows = 6
 
 func strips() {
 	function("multiplyStrip", "(s *strip)", multiplyStrip)
 	function("addPanelRows", "(sums []float32, s *strip)", addPanelRows)
 	function("copyRows", "(dst, src []float32, dstStride, srcStride, rows, cols int)", copyRows)
-	function("transpose", "(panel, src []float32, stride, depth int)", transpose)
+	function("transpose", "(dst, src []float32, dstStride, srcStride, rows, cols int)", transpose)
 }
 
 // stripState is a strip in registers. Pointers are at the next tile; strides are in bytes.
@@ -148,31 +145,49 @@ func storeVectors(to Mem, v []vec) {
 	}
 }
 
-// addPanelRows keeps three sums apart, so that no addition waits for the last.
+// addPanelRows sums rows in fours, so that few additions wait for one another.
+// Depth is always cut at multiples of four, so no cut changes the result.
 func addPanelRows() {
 	f := Dereference(Param("s"))
 	to, cols, top, stride := base("sums"), length("sums"), integer(f.Field("b").Base()), bytes(f.Field("bStride"))
 	repeat(JGT, func() {
-		b, depth, sums := clone(top), integer(f.Field("depth")), []vec{load(at(to)), zero(), zero()}
-		for _, n := range []int{len(sums), 1} {
-			inGroups(depth, n, func() {
-				for i, sum := range sums[:n] {
-					VADDPS(nthRow(b, stride, i), sum, sum)
-				}
-				advance(b, stride, n)
-			})
-		}
-		VMOVUPS(add(add(sums[0], sums[1]), sums[2]), at(to))
+		b, depth, sum := clone(top), integer(f.Field("depth")), load(at(to))
+		inGroups(depth, 4, func() {
+			pair := func() vec {
+				v := add(load(at(b)), nthRow(b, stride, 1))
+				advance(b, stride, 2)
+				return v
+			}
+			VADDPS(add(pair(), pair()), sum, sum)
+		})
+		inGroups(depth, 1, func() {
+			VADDPS(at(b), sum, sum)
+			ADDQ(stride, b)
+		})
+		VMOVUPS(sum, at(to))
 		ADDQ(U8(vectorBytes), to)
 		ADDQ(U8(vectorBytes), top)
 		SUBQ(U8(lanes), cols)
 	})
 }
 
-// copyRows moves each row as two pieces of one size, which may overlap.
+// copyRows moves each short row as two pieces of one size, which may overlap.
 func copyRows() {
 	dst, src, rows, size := base("dst"), base("src"), integer(Param("rows")), bytes(Param("cols"))
 	dstStride, srcStride := bytes(Param("dstStride")), bytes(Param("srcStride"))
+	eachRow := func(body func()) {
+		countDown(rows, func() {
+			body()
+			ADDQ(srcStride, src)
+			ADDQ(dstStride, dst)
+		})
+		leave()
+	}
+	CMPQ(size, U8(2*vectorBytes))
+	unless(JLE, func() {
+		cols := integer(Param("cols"))
+		eachRow(func() { sweep(cols, func(c cursor) { c.store(dst, c.load(src)) }) })
+	})
 	for _, piece := range []struct {
 		size int
 		move func(...Op)
@@ -185,15 +200,12 @@ func copyRows() {
 	} {
 		CMPQ(size, U8(piece.size))
 		unless(JLT, func() {
-			countDown(rows, func() {
+			eachRow(func() {
 				piece.move(at(src), piece.via)
 				piece.move(piece.via, at(dst))
 				piece.move(at(src).Idx(size, 1).Offset(-piece.size), piece.via)
 				piece.move(piece.via, at(dst).Idx(size, 1).Offset(-piece.size))
-				ADDQ(srcStride, src)
-				ADDQ(dstStride, dst)
 			})
-			leave()
 		})
 	}
 }
@@ -201,23 +213,28 @@ func copyRows() {
 // transpose turns 8 rows by 4 columns at a time. Rows i and i+4 share a
 // register, so that no shuffle has to cross its halves.
 func transpose() {
-	panel, depth := base("panel"), integer(Param("depth"))
-	pointers, row := eightRows(base("src"), bytes(Param("stride")))
-	repeat(JGT, func() {
-		var r [4]vec
-		for i := range r {
-			r[i] = loadLow("VMOVUPS", row(i), YMM())
-			VINSERTF128(U8(1), row(i+4), r[i], r[i])
-		}
-		for half, interleave := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
-			first, second := emit(interleave, r[1], r[0]), emit(interleave, r[3], r[2])
-			VMOVUPS(emit(VUNPCKLPD, second, first), at(panel).Offset(2*half*panelBytes))
-			VMOVUPS(emit(VUNPCKHPD, second, first), at(panel).Offset((2*half+1)*panelBytes))
-		}
-		for _, p := range pointers {
-			ADDQ(U8(16), p)
-		}
-		ADDQ(U32(4*panelBytes), panel)
-		SUBQ(U8(4), depth)
+	dst, src, rows := base("dst"), base("src"), integer(Param("rows"))
+	dstStride, srcStride := bytes(Param("dstStride")), bytes(Param("srcStride"))
+	inGroups(rows, lanes, func() {
+		to := clone(dst)
+		pointers, row := eightRows(src, srcStride)
+		inGroups(integer(Param("cols")), 4, func() {
+			var r [4]vec
+			for i := range r {
+				r[i] = loadLow("VMOVUPS", row(i), YMM())
+				VINSERTF128(U8(1), row(i+4), r[i], r[i])
+			}
+			for _, interleave := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
+				first, second := emit(interleave, r[1], r[0]), emit(interleave, r[3], r[2])
+				VMOVUPS(emit(VUNPCKLPD, second, first), nthRow(to, dstStride, 0))
+				VMOVUPS(emit(VUNPCKHPD, second, first), nthRow(to, dstStride, 1))
+				advance(to, dstStride, 2)
+			}
+			for _, p := range pointers {
+				ADDQ(U8(16), p)
+			}
+		})
+		ADDQ(U8(vectorBytes), dst)
+		advance(src, srcStride, lanes)
 	})
 }
