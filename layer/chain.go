@@ -24,34 +24,6 @@ type Chain struct {
 	latest            *Pass
 }
 
-// A Pass is a chain's buffers, seen as a batch of a given number of rows.
-type Pass struct {
-	Rows int
-	// Values holds the input, which the caller fills, then each layer's output.
-	Values []*tensor.Dense
-	// Gradients holds the gradient of the loss with respect to each of Values. It is nil where
-	// nothing needs it.
-	Gradients []*tensor.Dense
-
-	layers []Layer
-	first  int
-}
-
-// Forward runs layers from..to-1.
-func (p *Pass) Forward(from, to int) {
-	for i := from; i < to; i++ {
-		p.layers[i].Forward(p.Values[i], p.Values[i+1])
-	}
-}
-
-// Backward is backpropagation: it carries Gradients[top], which the caller fills, down through
-// the layers below it.
-func (p *Pass) Backward(top int) {
-	for i := top - 1; i >= p.first; i-- {
-		p.layers[i].Backward(p.Values[i], p.Values[i+1], p.Gradients[i+1], p.Gradients[i])
-	}
-}
-
 // Chain sets up layers nested in another, which holds them in its option called key.
 func (s *Setup) Chain(key string, layers []Layer, inputs int) (*Chain, error) {
 	return s.net.chain(s.path+"."+key, layers, inputs, true)
@@ -116,10 +88,18 @@ func (c *Chain) newPass(rows int) *Pass {
 	if c.values == nil {
 		c.allocate()
 	}
-	p := &Pass{Rows: rows, layers: c.Layers, first: c.first}
+	p := &Pass{Rows: rows, steps: make([]step, len(c.Layers)), first: c.first}
 	for i, width := range c.Widths {
 		p.Values = append(p.Values, view(c.values[i], rows, width))
 		p.Gradients = append(p.Gradients, view(c.gradients[i], rows, width))
+	}
+	for i, l := range c.Layers {
+		p.steps[i] = step{layer: l, x: p.Values[i], y: p.Values[i+1], dy: p.Gradients[i+1], dx: p.Gradients[i]}
+		if rows > 1 {
+			share(&p.steps[i], c.setup.net.team)
+		} else if i > 0 {
+			fuse(&p.steps[i-1], &p.steps[i])
+		}
 	}
 	return p
 }

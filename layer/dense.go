@@ -64,6 +64,8 @@ func (d *Dense) bind(work *kernel.Workspace) {
 	}
 }
 
+func (d *Dense) affine() *kernel.Affine { return &d.product }
+
 func (d *Dense) hasBias() bool { return d.Bias == nil || *d.Bias }
 
 // HasStartValues implements [Preset].

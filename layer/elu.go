@@ -26,3 +26,5 @@ func (l ELU) Backward(x, _, dy, dx *tensor.Dense) {
 
 // Range implements [Bounded].
 func (l ELU) Range() (low, high float64) { return -l.Alpha, math.Inf(1) }
+
+func (ELU) rowwise() {}

@@ -18,3 +18,5 @@ func (GELU) Forward(x, y *tensor.Dense) { kernel.GELU(Floats(y), Floats(x)) }
 
 // Backward computes dx = dy · (Φ(x) + xφ(x)).
 func (GELU) Backward(x, _, dy, dx *tensor.Dense) { kernel.GELUGrad(Floats(dx), Floats(dy), Floats(x)) }
+
+func (GELU) rowwise() {}

@@ -75,7 +75,8 @@ func Floats(t *tensor.Dense) []float32 {
 	if t == nil {
 		return nil
 	}
-	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(t.Raw))), len(t.Raw)/4)
+	n := len(t.Raw) / 4
+	return (*(*[]float32)(unsafe.Pointer(&t.Raw)))[:n:n] // unsafe.Slice's checks would slow a one-row step
 }
 
 // Rows returns the number of rows in a batch.

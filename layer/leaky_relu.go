@@ -23,3 +23,5 @@ func (l LeakyReLU) Forward(x, y *tensor.Dense) {
 func (l LeakyReLU) Backward(x, _, dy, dx *tensor.Dense) {
 	kernel.LeakyReLUGrad(Floats(dx), Floats(dy), Floats(x), float32(*l.Slope))
 }
+
+func (LeakyReLU) rowwise() {}

@@ -39,6 +39,7 @@ type Network struct {
 	source                *rand.PCG
 	random                *rand.Rand
 	team                  *team.Team
+	paced                 bool // whether a step is large enough for threads to come into it
 	work                  *kernel.Workspace
 	layers, size, scratch int
 	placed                []func() // called once the parameters have their memory
@@ -65,6 +66,7 @@ func NewNetwork(layers []Layer, config Config) (*Network, error) {
 	if n.Chain, err = n.chain("layers", layers, config.Inputs, config.InputGradient); err != nil {
 		return nil, err
 	}
+	n.paced = n.team != nil && n.size+n.scratch >= 4*bandSize
 	return n, n.placeParams()
 }
 
@@ -113,6 +115,21 @@ func (n *Network) Reseed(stream uint64) *rand.Rand {
 
 // Parallel calls job.Do once for each task, on the network's threads. Workers are numbered from 0.
 func (n *Network) Parallel(tasks int, job interface{ Do(task, worker int) }) { n.team.Run(tasks, job) }
+
+// BeginStep and EndStep may enclose each step of a training loop. The network then times its steps
+// with and without its threads, and keeps to whichever is faster.
+func (n *Network) BeginStep() {
+	if n.paced {
+		n.team.BeginRound()
+	}
+}
+
+// EndStep ends what [Network.BeginStep] began.
+func (n *Network) EndStep() {
+	if n.paced {
+		n.team.EndRound()
+	}
+}
 
 // Close ends the network's threads.
 func (n *Network) Close() {

@@ -21,3 +21,7 @@ func (ReLU) Backward(_, y, dy, dx *tensor.Dense) { kernel.ReLUGrad(Floats(dx), F
 
 // Range implements [Bounded].
 func (ReLU) Range() (low, high float64) { return 0, math.Inf(1) }
+
+func (ReLU) rowwise() {}
+
+func (ReLU) activation() kernel.Activation { return kernel.ReLUActivation }

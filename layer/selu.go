@@ -28,3 +28,5 @@ func (SELU) Backward(x, _, dy, dx *tensor.Dense) {
 
 // Range implements [Bounded].
 func (SELU) Range() (low, high float64) { return -seluScale * seluAlpha, math.Inf(1) }
+
+func (SELU) rowwise() {}

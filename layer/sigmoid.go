@@ -24,3 +24,7 @@ func (Sigmoid) Range() (low, high float64) { return 0, 1 }
 
 // SumsToOne implements [Probabilistic].
 func (Sigmoid) SumsToOne() bool { return false }
+
+func (Sigmoid) rowwise() {}
+
+func (Sigmoid) activation() kernel.Activation { return kernel.SigmoidActivation }

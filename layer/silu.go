@@ -16,3 +16,5 @@ func (SiLU) Forward(x, y *tensor.Dense) { kernel.SiLU(Floats(y), Floats(x)) }
 
 // Backward computes dx = dy · σ(x)(1 + x(1 − σ(x))).
 func (SiLU) Backward(x, _, dy, dx *tensor.Dense) { kernel.SiLUGrad(Floats(dx), Floats(dy), Floats(x)) }
+
+func (SiLU) rowwise() {}

@@ -34,3 +34,5 @@ func (Softmax) Range() (low, high float64) { return 0, 1 }
 
 // SumsToOne implements [Probabilistic].
 func (Softmax) SumsToOne() bool { return true }
+
+func (Softmax) rowwise() {}

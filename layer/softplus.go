@@ -23,3 +23,5 @@ func (Softplus) Backward(x, _, dy, dx *tensor.Dense) {
 
 // Range implements [Bounded].
 func (Softplus) Range() (low, high float64) { return 0, math.Inf(1) }
+
+func (Softplus) rowwise() {}

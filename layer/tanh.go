@@ -19,3 +19,7 @@ func (Tanh) Backward(_, y, dy, dx *tensor.Dense) { kernel.TanhGrad(Floats(dx), F
 
 // Range implements [Bounded].
 func (Tanh) Range() (low, high float64) { return -1, 1 }
+
+func (Tanh) rowwise() {}
+
+func (Tanh) activation() kernel.Activation { return kernel.TanhActivation }

@@ -75,6 +75,6 @@ func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e extras) {
 		p.fillEmpty()
 	default:
 		p.sparse = p.maySkip && p.looksSparse()
-		w.team.Run(p.split(w.team.Size()), p)
+		w.team.Run(p.split(w.team.Threads()), p)
 	}
 }

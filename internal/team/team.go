@@ -37,6 +37,10 @@ type Team struct {
 	started   bool
 	restUntil time.Time
 
+	pace       pace
+	alone      bool // in this round
+	roundStart time.Time
+
 	unfinished atomic.Int64
 	closed     atomic.Bool
 }
@@ -76,7 +80,7 @@ func (t *Team) Close() {
 // Run performs tasks 0 to tasks-1 of job and returns when all are done. If the
 // team is at work on another job, the caller does them all.
 func (t *Team) Run(tasks int, job Job) {
-	if tasks > 1 && t.Size() > 1 && t.share(tasks, job) {
+	if tasks > 1 && t.Threads() > 1 && t.share(tasks, job) {
 		return
 	}
 	for task := range tasks {
