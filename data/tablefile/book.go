@@ -41,7 +41,7 @@ func (f *file) openBook(in *input, open bookOpener, schema data.Schema) error {
 	}
 	f.start = func() (source, error) {
 		rows, err := book.Rows(chosen)
-		return &bookSource{rows: rows, from: f.dataLine}, err
+		return &bookSource{rows: rows, from: f.dataLine, most: f.blockRows}, err
 	}
 	head, err := sheetHead(book, chosen, f.format.Header)
 	if err != nil {
@@ -133,14 +133,15 @@ func sheetHead(book grid.Book, sheet int, header *int) (*block, error) {
 // A bookSource gathers a sheet's rows into blocks.
 type bookSource struct {
 	rows    grid.Rows
-	from    int
+	from    int   // line
+	most    int   // rows in a block
 	pending block // waits for the next block, so that the last one holds the whole footer
 }
 
 func (s *bookSource) next(b *block) error {
 	b.rows, b.cells, b.last = b.rows[:0], b.cells[:0], false
 	s.pending.moveRows(0, b)
-	for !b.last && (len(b.cells) < blockCells && len(b.rows) < blockCells || len(b.rows) <= 2*footerRows) {
+	for !b.last && (len(b.cells) < blockCells && len(b.rows) < s.most || len(b.rows) <= 2*footerRows) {
 		if err := s.appendRow(b); err != nil {
 			return err
 		}

@@ -102,7 +102,7 @@ func (b *block) bareNumbers(numbers []float64, rows []row, at int, mark byte) in
 		}
 		start, ok := s.start+negative, false
 		if n := s.end - start; n-1 < value.PackedBytes {
-			numbers[i], ok = value.Packed(binary.LittleEndian.Uint64(text[start:]), int(n), uint64(negative), mark)
+			numbers[i], ok = value.Packed(binary.LittleEndian.Uint64(text[start:]), n, negative, mark)
 		}
 		if !ok {
 			if numbers[i], ok = value.Bare(value.Trim(b.view(s)), mark); !ok {

@@ -28,6 +28,8 @@ type file struct {
 	head    *block // the first data rows
 	notes   []string
 	threads int
+	// blockRows is roughly the most rows that a block may have.
+	blockRows int
 
 	// start begins a pass over the rows. Passes may overlap, but read under the lock.
 	start   func() (source, error)
@@ -47,7 +49,7 @@ func openFile(in *input, format data.Format, schema data.Schema) (*file, error) 
 	if err := checkFormat(format); err != nil {
 		return nil, err
 	}
-	f := &file{name: in.name, format: format, given: format.Notation, threads: runtime.GOMAXPROCS(0), close: func() {}}
+	f := &file{name: in.name, format: format, given: format.Notation, blockRows: blockCells, threads: runtime.GOMAXPROCS(0), close: func() {}}
 	var magic [8]byte
 	n, err := in.ReadAt(magic[:], 0)
 	switch open := bookReader(magic[:n]); {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/nnctl/data"
 )
@@ -109,14 +108,15 @@ func (t *top) findHeader(given *int, schema data.Schema) (*row, error) {
 
 // wide reports whether a row has enough cells to be part of the table, and not a title.
 func (t *top) wide(r row) bool {
-	n := t.fills[r.line]
-	if t.isText() && r.count >= t.width && t.holdsValue(r) && t.shape(r, 0) != word {
+	if words, values := t.evidence(r); words == 0 && values > 0 && (!t.isText() || r.count >= t.width) {
 		return true
+	}
+	n, first := t.fill(r)
+	if first > 0 && t.filled(t.rows[len(t.rows)/2], first-1) { // a column of row names needs no name
+		n++
 	}
 	return 2*n > t.typical && (!t.isText() || r.count >= t.width-1)
 }
-
-func (t *top) holdsValue(r row) bool { _, values := t.evidence(r); return values > 0 }
 
 // evidence counts the words and the values that a row has in the columns of values.
 func (t *top) evidence(r row) (words, values int) {
@@ -227,48 +227,6 @@ func evenSteps(xs []float64) bool {
 	return true
 }
 
-// commentNames reports whether the comment just above the table names its columns, as NumPy writes them.
-func (t *top) commentNames() bool {
-	return t.comment != nil && t.comment.line+1 == t.rows[0].line && t.width > 1 && len(t.cellsIn(*t.comment)) == t.width
-}
-
-// cellsIn returns a row's cells as text, without the mark of a comment.
-func (t *top) cellsIn(r row) []string {
-	cells := make([]string, r.count)
-	for at := range cells {
-		cells[at] = t.word(r, at)
-	}
-	if !t.hashed(r) || !isProse(t.block, r) || strings.HasPrefix(cells[0], "# of ") {
-		return cells
-	}
-	if cells[0] = strings.TrimLeft(cells[0], "# "); t.dialect == aligned {
-		return cells[1:]
-	}
-	return cells
-}
-
-// namesIn returns a header's names by position. R leaves out the one above its row names.
-func (t *top) namesIn(r row) []string {
-	names := t.cellsIn(r)
-	if !t.isText() || t.dialect == ',' && !t.quoted(t.spans[r.first]) {
-		return names
-	}
-	seen := map[string]bool{}
-	for _, below := range t.rows {
-		if below.line <= r.line {
-			continue
-		}
-		if below.count != len(names)+1 || seen[t.word(below, 0)] || len(seen) == 0 && !t.filled(below, len(names)) {
-			return names
-		}
-		seen[t.word(below, 0)] = true
-	}
-	if len(seen) == 0 {
-		return names
-	}
-	return slices.Insert(names, 0, "")
-}
-
 func (t *top) skipTitles(n int) {
 	if n > 0 {
 		_, at := t.fill(t.rows[0])
@@ -276,32 +234,6 @@ func (t *top) skipTitles(n int) {
 			counted(n, "row"), quote(t.word(t.rows[0], at)), t.rows[0].line)
 	}
 	t.rows = t.rows[n:]
-}
-
-var units = strings.Fields(`% $ € £ ¥ usd eur gbp mg g kg t lb lbs oz nm µm um mm cm m km in ft mi ml l ms s sec min h hr
-	day days year years hz khz v mv a ma w kw kwh j kj kcal n kn pa kpa mpa hpa bar psi mol mmol ppm rpm mph deg rad k kb mb gb`)
-
-// isUnit accepts a unit of measure such as km/h, anything in brackets, and a rule such as |---|.
-func isUnit(s string) bool {
-	if strings.Trim(s, "-–=:+_") == "" || strings.HasPrefix(s, "°") || s[0] == '(' || s[0] == '[' {
-		return true
-	}
-	first, _, _ := strings.Cut(strings.ToLower(s), "/")
-	return slices.Contains(units, strings.TrimRight(first, "^23²³"))
-}
-
-// skipUnits drops a row of units below the header.
-func (t *top) skipUnits() {
-	if len(t.rows) < 2 {
-		return
-	}
-	r := t.rows[0]
-	words, values := t.evidence(r)
-	if words == 0 || values > 0 || slices.ContainsFunc(t.cellsIn(r), func(s string) bool { return !isUnit(s) }) {
-		return
-	}
-	t.remark("skipped row %d, which holds units or a rule", r.line)
-	t.rows = t.rows[1:]
 }
 
 func (t *top) remark(format string, args ...any) {

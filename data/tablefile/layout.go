@@ -97,15 +97,7 @@ func (l *layout) findColumns(head *block, names []string) {
 		width = l.width
 	}
 	l.width, names = width, append(names, make([]string, width-len(names))...)
-	fills := make([]int, width)
-	for _, r := range head.rows {
-		for at := range min(r.count, width) {
-			if head.filled(r, at) {
-				fills[at]++
-			}
-		}
-	}
-	l.places = tablePlaces(names, fills, head.isText() && !l.named)
+	l.places = tablePlaces(names, head.columnFills(width), head.isText() && !l.named)
 	if !l.named && len(l.places) > 0 {
 		l.places = upTo(l.places[len(l.places)-1] + 1)[l.places[0]:]
 	}
@@ -114,6 +106,27 @@ func (l *layout) findColumns(head *block, names []string) {
 		kept[i] = names[at]
 	}
 	l.setNames(kept)
+}
+
+// columnFills counts the filled cells of each column. A word alone in its row is taken for a note,
+// unless no row has more.
+func (b *block) columnFills(width int) []int {
+	fills, alone := make([]int, width), make([]int, width)
+	for _, r := range b.rows {
+		if n, at := b.fill(r); n == 1 && at < width && b.shape(r, at) == word {
+			alone[at]++
+			continue
+		}
+		for at := range min(r.count, width) {
+			if b.filled(r, at) {
+				fills[at]++
+			}
+		}
+	}
+	if slices.Max(append(fills, 0)) == 0 {
+		return alone
+	}
+	return fills
 }
 
 // tablePlaces looks at each run of columns between empty ones. It is part of the table if one of its columns is

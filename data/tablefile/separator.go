@@ -63,10 +63,14 @@ func (s *sample) splitBy(d dialect) (*block, error) {
 	return b, err
 }
 
-// lines counts the lines that are neither empty nor comments.
+// isContent reports whether a line is neither empty nor plainly a comment.
+func isContent(line []byte) bool {
+	return len(bytes.TrimSpace(line)) > 0 && !bytes.HasPrefix(line, []byte("# "))
+}
+
 func (s *sample) lines() (n int) {
 	for line := range bytes.Lines(s.text) {
-		if line[0] != '#' && len(bytes.TrimSpace(line)) > 0 {
+		if isContent(line) {
 			n++
 		}
 	}

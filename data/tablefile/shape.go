@@ -64,6 +64,9 @@ func classify(c grid.Cell, n data.Notation) (shape, float64) {
 }
 
 func classifyText(text string, n data.Notation) (shape, float64) {
+	if x, ok := value.Bare(text, '.'); ok && n.Decimal != value.Comma {
+		return bareShape(text), x
+	}
 	if value.IsMissing(text) {
 		return missing, nan
 	}
@@ -80,6 +83,18 @@ func classifyText(text string, n data.Notation) (shape, float64) {
 		return infinite, nan
 	}
 	return word, nan
+}
+
+// bareShape gives the shape of a number as programs write it, which spares the commonest cells a second reading.
+func bareShape(text string) shape {
+	whole, fraction, hasPoint := strings.Cut(strings.TrimLeft(text, "+-"), ".")
+	switch {
+	case !hasPoint:
+		return number
+	case len(fraction) == 3 && len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' && !strings.ContainsAny(fraction, "eE"):
+		return eitherNumber
+	}
+	return pointNumber
 }
 
 func classifyValue(text string, n data.Notation) (shape, float64) {

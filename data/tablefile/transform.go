@@ -48,6 +48,7 @@ func Transform(ctx context.Context, from Source, to Destination, header []string
 	if from.Threads > 0 {
 		f.threads = min(f.threads, from.Threads)
 	}
+	f.blockRows = min(f.blockRows, 1+outputCells/max(len(header), 1))
 	s, err := newStream(ctx, f, from)
 	if err != nil {
 		return Summary{}, err
@@ -62,6 +63,9 @@ func Transform(ctx context.Context, from Source, to Destination, header []string
 	}
 	return s.summary(), nil
 }
+
+// outputCells bounds a block's output, which for many classes is far larger than its input.
+const outputCells = 128 << 10
 
 // A stream is what the workers of a Transform share.
 type stream struct {

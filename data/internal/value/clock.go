@@ -26,7 +26,7 @@ func readClock(s string) (float64, bool) {
 	var fraction float64
 	if rest != "" && (rest[0] == '.' || rest[0] == ',') {
 		end := 1 + digits(rest[1:])
-		if fraction, ok = short(rest[:end], rest[0]); !ok {
+		if fraction, ok = Bare(rest[:end], rest[0]); !ok {
 			return 0, false
 		}
 		rest = rest[end:]

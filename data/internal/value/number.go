@@ -1,7 +1,7 @@
 package value
 
 import (
-	"strconv"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,85 +36,9 @@ func Number(s, decimal string) (float64, bool) {
 
 // IsInfinite reports whether s spells an infinity, or a number too large to hold.
 func IsInfinite(s string) bool {
-	s = strings.TrimLeft(Trim(s), "+-")
-	if _, ok := plain(s); !ok && isPlain(s) {
-		return true
-	}
-	return s == "∞" || strings.EqualFold(s, "inf") || strings.EqualFold(s, "infinity")
-}
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// short reads a sign and up to 15 digits around a mark. Both the digits and the power of ten are exact
-// in a float64, so their quotient is correctly rounded.
-func short(s string, mark byte) (float64, bool) {
-	negative := s != "" && s[0] == '-'
-	if negative {
-		s = s[1:]
-	}
-	if len(s) > len(powersOfTen) {
-		return 0, false
-	}
-	var whole int64
-	count, places := len(s), 0
-	for i := range len(s) {
-		switch c := s[i]; {
-		case isDigit(c):
-			whole = whole*10 + int64(c-'0')
-		case c == mark && count == len(s):
-			count, places = count-1, len(s)-1-i
-		default:
-			return 0, false
-		}
-	}
-	if count == 0 || count >= len(powersOfTen) {
-		return 0, false
-	}
-	v := float64(whole) / powersOfTen[places]
-	if negative {
-		v = -v
-	}
-	return v, true
-}
-
-// isPlain reports whether s is a number as programs write it, such as -1.5e3.
-func isPlain(s string) bool {
-	s = unsigned(s)
-	count := digits(s)
-	s = s[count:]
-	if s != "" && s[0] == '.' {
-		places := digits(s[1:])
-		s, count = s[1+places:], count+places
-	}
-	return count > 0 && (s == "" || isExponent(s))
-}
-
-func isExponent(s string) bool {
-	power := unsigned(s[1:])
-	return (s[0] == 'e' || s[0] == 'E') && power != "" && digits(power) == len(power)
-}
-
-func unsigned(s string) string {
-	if s != "" && (s[0] == '-' || s[0] == '+') {
-		return s[1:]
-	}
-	return s
-}
-
-func plain(s string) (float64, bool) {
-	if !isPlain(s) { // strconv also takes hexadecimals and NaN, and allocates its errors
-		return 0, false
-	}
-	v, err := strconv.ParseFloat(s, 64)
-	return v, err == nil
-}
-
-// Bare reads a number that has nothing but a minus sign, digits, the given decimal mark and perhaps an exponent.
-func Bare(s string, mark byte) (float64, bool) {
-	if v, ok := short(s, mark); ok || mark != '.' {
-		return v, ok
-	}
-	return plain(s)
+	s = unsigned(Trim(s))
+	v, _ := bare(s, '.')
+	return math.IsInf(v, 0) || s == "∞" || strings.EqualFold(s, "inf") || strings.EqualFold(s, "infinity")
 }
 
 func marked(s string, mark byte) (float64, bool) {
@@ -133,14 +57,14 @@ func marked(s string, mark byte) (float64, bool) {
 	}
 	if rest != "" && rest[0] == mark {
 		text, rest = append(text, '.'), rest[1:]
-	} else if rest != "" && !isExponent(rest) {
+	} else if rest != "" { // no number with an exponent has thousands marks
 		return 0, false
 	}
 	text = append(text, rest...)
 	if percent {
 		text = append(text, "e-2"...)
 	}
-	v, ok := plain(string(text))
+	v, ok := Bare(string(text), '.')
 	if negative {
 		v = -v
 	}

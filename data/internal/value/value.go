@@ -78,7 +78,7 @@ func Label(s string) string {
 	if !strings.ContainsAny(s, ".+-") { // 2E3 is a code
 		return s
 	}
-	v, ok := plain(s)
+	v, ok := Bare(s, '.')
 	if !ok || math.Abs(v) >= 1<<53 {
 		return s
 	}
