@@ -61,8 +61,12 @@ func (f *Affine) forwardBatch(x, y []float32, rows int) {
 }
 
 func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
-	grad := &Matrix{dy, rows, f.Out, f.Out}
-	f.Work.multiply(f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, grad, true, false, extras{sums: f.row(f.BiasGrad), maySkip: true})
+	weightGrad, inputs, grad := f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, &Matrix{dy, rows, f.Out, f.Out}
+	if e := (extras{sums: f.row(f.BiasGrad), maySkip: true}); worthHalving(weightGrad, inputs) {
+		f.Work.multiplyInHalves(weightGrad, inputs, grad, e)
+	} else {
+		f.Work.multiply(weightGrad, inputs, grad, true, false, e)
+	}
 	switch {
 	case dx == nil:
 	case f.rowByRow(rows) && f.holds(f.Weights, nil) && len(dx) >= rows*f.In:

@@ -8,6 +8,11 @@ type Matrix struct {
 	Rows, Cols, Stride int
 }
 
+// band returns the rows of m from start up to end.
+func (m *Matrix) band(start, end int) *Matrix {
+	return &Matrix{m.Data[start*m.Stride:], end - start, m.Cols, m.Stride}
+}
+
 // operand is a matrix that may be transposed: element (i, j) is data[i·down+j·across].
 type operand struct {
 	data         []float32
@@ -38,11 +43,13 @@ func (o *operand) from(i, j int) []float32 { return o.data[i*o.down+j*o.across:]
 type Workspace struct {
 	team    *team.Team
 	product product
+	halves  halves
 }
 
 // NewWorkspace returns a workspace whose large products run on t, which may be nil.
 func NewWorkspace(t *team.Team) *Workspace {
-	return &Workspace{team: t, product: product{scratch: make([]*scratch, t.Size())}}
+	p := product{scratch: make([]*scratch, t.Size())}
+	return &Workspace{team: t, product: p, halves: halves{products: [2]product{p, p}}}
 }
 
 // MatMul sets c = a·b, with a or b transposed first if asked. c must not
@@ -61,6 +68,17 @@ type extras struct {
 
 func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e extras) {
 	p := &w.product
+	p.set(c, a, b, transA, transB, e)
+	switch {
+	case p.rows == 0 || p.cols == 0:
+	case p.depth == 0:
+		p.fillEmpty()
+	default:
+		w.team.Run(p.split(w.team.Threads()), p)
+	}
+}
+
+func (p *product) set(c, a, b *Matrix, transA, transB bool, e extras) {
 	p.rows, p.cols, p.depth = c.Rows, c.Cols, a.Cols
 	if transA {
 		p.depth = a.Rows
@@ -69,12 +87,5 @@ func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e extras) {
 	p.a = a.operand(p.rows, p.depth, transA)
 	p.b = b.operand(p.depth, p.cols, transB)
 	p.extras = e
-	switch {
-	case p.rows == 0 || p.cols == 0:
-	case p.depth == 0:
-		p.fillEmpty()
-	default:
-		p.sparse = p.maySkip && p.looksSparse()
-		w.team.Run(p.split(w.team.Threads()), p)
-	}
+	p.sparse = p.maySkip && p.looksSparse()
 }

@@ -4,9 +4,9 @@ package kernel
 // It walks that in blocks, whose part of a stays in the second-level cache, and
 // each block in strips, whose part of b (a panel) stays in the first.
 const (
-	taskWork       = 1 << 17 // the fewest multiplications worth another thread
-	tasksPerThread = 2       // spare tasks let a fast thread relieve a slow one
-	taskRows       = 4 * tileRows
+	taskWork  = 1 << 17 // the fewest multiplications worth another thread
+	spareWork = 1 << 24 // the fewest for a spare task, with which a fast thread relieves a slow one
+	taskRows  = 4 * tileRows
 
 	blockRows  = 44 * tileRows
 	blockDepth = 256
@@ -68,9 +68,13 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // columns then make the spare tasks, and copy no panel twice.
 func (p *product) split(threads int) (tasks int) {
 	p.rowParts, p.colParts, p.colUnit = 1, 1, stripCols
-	tasks = min(p.rows*Padded(p.cols)*p.depth/taskWork, threads*tasksPerThread)
-	if threads == 1 || tasks < 2 {
+	work := int64(p.rows) * int64(Padded(p.cols)) * int64(p.depth)
+	if threads == 1 || work < 2*taskWork {
 		return 1
+	}
+	tasks = int(min(work/taskWork, int64(threads)))
+	if work >= 2*spareWork*int64(threads) {
+		tasks *= 2
 	}
 	if p.sparse {
 		p.colUnit = sparseCols

@@ -40,8 +40,8 @@ func (p *product) looksSparse() bool {
 func (p *product) sparseBlock(w *scratch, rows, cols, depth interval) (rest interval) {
 	for marked := false; cols.len() >= sparseCols; marked = true {
 		width := sparseCols
-		if cols.len() >= wideSparseCols && cols.len()%sparseCols >= wideSparseCols-sparseCols {
-			width = wideSparseCols
+		if left := cols.len() - wideSparseCols; left >= sparseCols || left >= 0 && left < wideSparseCols-sparseCols {
+			width = wideSparseCols // unless two narrow strips would cover more
 		}
 		for k, masks := depth.start, w.masks; k < depth.end; k, masks = k+sparseDepth, masks[rows.len():] {
 			p.aim(w, rows, interval{cols.start, cols.start + width}, interval{k, min(k+sparseDepth, depth.end)})

@@ -12,7 +12,7 @@ import (
 const (
 	// spinTime is how long a thread waits awake before it sleeps. It spans the
 	// gaps between the jobs of one training step.
-	spinTime = 200 * time.Microsecond
+	spinTime = 500 * time.Microsecond
 	// A job that waits longer than stallTime for a worker, and longer than its
 	// own work took, has met a busy machine.
 	stallTime = time.Millisecond
