@@ -3,6 +3,7 @@ package loss
 import (
 	"math"
 
+	"example.com/nnctl/internal/kernel"
 	"example.com/nnctl/layer"
 )
 
@@ -18,31 +19,46 @@ type CrossEntropy struct {
 // OnLogits implements [OnLogits].
 func (CrossEntropy) OnLogits() {}
 
-// Evaluate implements [Loss].
+// Evaluate implements [Loss]. For any class t, −log ŷᵢ = (zₜ − zᵢ) − log ŷₜ. It takes the likeliest,
+// whose probability is never tiny.
 func (c CrossEntropy) Evaluate(b *Batch) {
 	output, logits := layer.Floats(b.Output), layer.Floats(b.Logits)
 	target, gradient := layer.Floats(b.Target), layer.Floats(b.Gradient)
 	width := b.Output.Shape()[1]
 	kept, spread := float32(1-c.LabelSmoothing), float32(c.LabelSmoothing/float64(max(width, 2)))
+	logTop := gradient[:len(b.Losses)] // borrowed, to take all the logarithms at once
 	for r := range b.Losses {
-		// −log ŷᵢ = (top logit − zᵢ) − log(top probability), and the top probability is never tiny.
-		topLogit, topProbability := float32(math.Inf(-1)), float32(0)
-		if width == 1 {
-			topLogit, topProbability = 0, 1-output[r] // the other class, whose logit is 0
-		}
-		for i := r * width; i < (r+1)*width; i++ {
-			topLogit, topProbability = max(topLogit, logits[i]), max(topProbability, output[i])
+		top := r*width + likeliest(output[r*width:][:width])
+		topLogit, topProbability := logits[top], output[top]
+		if width == 1 { // the other class has a logit of 0
+			topLogit, topProbability = max(topLogit, 0), max(topProbability, 1-topProbability)
 		}
 		var sum, mass float32
 		for i := r * width; i < (r+1)*width; i++ {
 			y := target[i]*kept + spread
-			gradient[i] = output[i] - y
 			sum += y * (topLogit - logits[i])
 			mass += y
 		}
 		if width == 1 {
 			sum += (1 - mass) * topLogit
 		}
-		b.Losses[r] = float64(sum) - math.Log(float64(topProbability))
+		b.Losses[r], logTop[r] = float64(sum), topProbability
 	}
+	kernel.Log(logTop, logTop)
+	for r, logarithm := range logTop {
+		b.Losses[r] -= float64(logarithm)
+	}
+	for i, y := range target {
+		gradient[i] = output[i] - (y*kept + spread)
+	}
+}
+
+// likeliest returns the index of the largest probability. Their bits sort as they do, and
+// comparing those needs no branch, which would be mispredicted.
+func likeliest(probabilities []float32) int {
+	var best uint64
+	for i, p := range probabilities {
+		best = max(best, uint64(math.Float32bits(p))<<32|uint64(i))
+	}
+	return int(uint32(best))
 }

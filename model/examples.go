@@ -51,9 +51,12 @@ func (e *examples) cache() {
 
 // load fills a batch's inputs and targets.
 func (e *examples) load(b *Batch, rows []int) {
-	inputs, targets := layer.Floats(b.Input), layer.Floats(b.Target)
+	e.fill(layer.Floats(b.Input), layer.Floats(b.Target), rows, b.Input.Shape()[1])
+}
+
+func (e *examples) fill(inputs, targets []float32, rows []int, width int) {
 	if e.inputs != nil {
-		gather(inputs, e.inputs, rows, b.Input.Shape()[1])
+		gather(inputs, e.inputs, rows, width)
 		gather(targets, e.targets, rows, e.encoding.Outputs)
 		return
 	}
@@ -65,7 +68,12 @@ func (e *examples) load(b *Batch, rows []int) {
 
 func gather(dst, matrix []float32, rows []int, width int) {
 	for i, row := range rows {
-		copy(dst[i*width:][:width], matrix[row*width:])
+		to, from := dst[i*width:][:width], matrix[row*width:][:width]
+		if width > 2 {
+			copy(to, from)
+		} else {
+			to[0], to[width-1] = from[0], from[width-1] // a call would take longer
+		}
 	}
 }
 

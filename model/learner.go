@@ -27,6 +27,7 @@ type learner struct {
 	judge    *averager // the same weights, set up to predict
 	watched  []*Metric
 
+	loader
 	order      []int
 	weights    []float32
 	meanWeight float64
@@ -51,6 +52,7 @@ func newLearner(m *Model, ex *examples, rows data.Parts, config layer.Config) (*
 		net: net, training: training, rule: EarlyStopping{Metric: "loss"}, examples: ex, rows: rows,
 		judge: m.averager(1, net.Values), order: make([]int, len(rows.Train)), meanWeight: ex.meanWeight(rows.Train),
 	}
+	l.loader = loader{from: ex, network: net.Network, threads: config.Threads}
 	if training.EarlyStopping != nil {
 		l.rule = *training.EarlyStopping
 	}
@@ -89,7 +91,7 @@ func (l *learner) train(ctx context.Context) (float64, error) {
 	order := l.order
 	copy(order, l.rows.Train)
 	if *l.training.Shuffle {
-		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		shuffle(order, random.Uint64())
 	}
 	batch := l.net.Batch(min(l.training.BatchSize, len(order)))
 	progress := l.progress(batch.Rows)
@@ -105,7 +107,8 @@ func (l *learner) train(ctx context.Context) (float64, error) {
 		if len(rows) < batch.Rows {
 			batch = l.net.Batch(len(rows))
 		}
-		l.examples.load(batch, rows)
+		l.net.BeginStep()
+		l.load(batch, rows)
 		if l.weights != nil {
 			l.weigh(batch, rows)
 		}
@@ -114,6 +117,7 @@ func (l *learner) train(ctx context.Context) (float64, error) {
 			progress.Step++
 		}
 		sum += l.net.Step(batch, rateFactor)
+		l.net.EndStep()
 	}
 	return sum / float64(len(order)), nil
 }

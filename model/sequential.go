@@ -60,11 +60,9 @@ func NewSequential(spec Spec, config layer.Config) (*Sequential, error) {
 
 // Step learns from one batch, at the learning rate times rateFactor, and returns the sum of its rows' losses.
 func (s *Sequential) Step(b *Batch, rateFactor float64) float64 {
-	s.BeginStep()
 	sum := s.Forward(b)
 	s.Backward(b)
 	s.Update(rateFactor)
-	s.EndStep()
 	return sum
 }
 

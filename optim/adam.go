@@ -22,16 +22,26 @@ type Moments struct {
 func (*Moments) Memory() int { return 2 }
 
 func (m *Moments) update(s *Span, rate, decay, shrink float64) {
-	steps := float64(s.Step)
 	kernel.Adam(s.Weights, s.Gradients, s.Memory[0], s.Memory[1], &kernel.AdamStep{
-		Rate:       float32(rate / (1 - math.Pow(*m.Beta1, steps))),
-		Correction: float32(1 / math.Sqrt(1-math.Pow(m.Beta2, steps))),
+		Rate:       float32(rate / (1 - power(*m.Beta1, s.Step))),
+		Correction: float32(1 / math.Sqrt(1-power(m.Beta2, s.Step))),
 		Beta1:      float32(*m.Beta1),
 		Beta2:      float32(m.Beta2),
 		Epsilon:    float32(m.Epsilon),
 		Decay:      float32(decay),
 		Shrink:     float32(shrink),
 	})
+}
+
+// power returns βⁿ by squaring. A small network's step would notice math.Pow.
+func power(beta float64, n int) float64 {
+	result := 1.0
+	for ; n > 0; n, beta = n/2, beta*beta {
+		if n%2 == 1 {
+			result *= beta
+		}
+	}
+	return result
 }
 
 // Adam is the optimizer of Kingma and Ba (2015).

@@ -824,25 +824,29 @@ GLOBL xbf800000<>(SB), RODATA|NOPTR, $32
 // func sigmoidGradAVX2(dx []float32, dy []float32, at []float32)
 // Requires: AVX, FMA3
 TEXT ·sigmoidGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y2
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y2
+	VMOVUPS      (DX)(SI*4), Y3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y4, Y2, Y2
+	VANDPS       Y0, Y2, Y3
+	VCMPPS       $0x15, Y1, Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -852,15 +856,15 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VMOVUPS      Y1, Y2
-	VFNMADD231PS Y1, Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X2
+	VMOVSS       (DX)(SI*4), X3
+	VMOVUPS      Y3, Y4
+	VFNMADD231PS Y3, Y3, Y4
+	VMULPS       Y4, Y2, Y2
+	VANDPS       Y0, Y2, Y3
+	VCMPPS       $0x15, Y1, Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVSS       X2, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -993,25 +997,29 @@ GLOBL x3e2aabd7<>(SB), RODATA|NOPTR, $32
 // func tanhGradAVX2(dx []float32, dy []float32, at []float32)
 // Requires: AVX, FMA3
 TEXT ·tanhGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y2
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y3
+	VMOVUPS      (DX)(SI*4), Y4
+	VMOVUPS      Y2, Y5
+	VFNMADD231PS Y4, Y4, Y5
+	VMULPS       Y5, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -1021,15 +1029,15 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VMOVUPS      x3f800000<>+0(SB), Y2
-	VFNMADD231PS Y1, Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X3
+	VMOVSS       (DX)(SI*4), X4
+	VMOVUPS      Y2, Y5
+	VFNMADD231PS Y4, Y4, Y5
+	VMULPS       Y5, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -1078,27 +1086,31 @@ skip3:
 // func reluGradAVX2(dx []float32, dy []float32, at []float32)
 // Requires: AVX
 TEXT ·reluGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y3
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS (CX)(SI*4), Y0
-	VMOVUPS (DX)(SI*4), Y1
-	VCMPPS  $0x1e, x00000000<>+0(SB), Y1, Y2
-	VANDPS  x3f800000<>+0(SB), Y2, Y2
-	VCMPPS  $0x03, Y1, Y1, Y1
-	VORPS   Y1, Y2, Y1
-	VMULPS  Y1, Y0, Y0
-	VANDPS  x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS  $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)(SI*4)
+	VMOVUPS (CX)(SI*4), Y4
+	VMOVUPS (DX)(SI*4), Y5
+	VCMPPS  $0x1e, Y2, Y5, Y6
+	VANDPS  Y3, Y6, Y6
+	VCMPPS  $0x03, Y5, Y5, Y5
+	VORPS   Y5, Y6, Y5
+	VMULPS  Y5, Y4, Y4
+	VANDPS  Y0, Y4, Y5
+	VCMPPS  $0x15, Y1, Y5, Y5
+	VANDPS  Y5, Y4, Y4
+	VMOVUPS Y4, (AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, DI
 	JLT     loop2
@@ -1108,17 +1120,17 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS (CX)(SI*4), X0
-	VMOVSS (DX)(SI*4), X1
-	VCMPPS $0x1e, x00000000<>+0(SB), Y1, Y2
-	VANDPS x3f800000<>+0(SB), Y2, Y2
-	VCMPPS $0x03, Y1, Y1, Y1
-	VORPS  Y1, Y2, Y1
-	VMULPS Y1, Y0, Y0
-	VANDPS x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS Y1, Y0, Y0
-	VMOVSS X0, (AX)(SI*4)
+	VMOVSS (CX)(SI*4), X4
+	VMOVSS (DX)(SI*4), X5
+	VCMPPS $0x1e, Y2, Y5, Y6
+	VANDPS Y3, Y6, Y6
+	VCMPPS $0x03, Y5, Y5, Y5
+	VORPS  Y5, Y6, Y5
+	VMULPS Y5, Y4, Y4
+	VANDPS Y0, Y4, Y5
+	VCMPPS $0x15, Y1, Y5, Y5
+	VANDPS Y5, Y4, Y4
+	VMOVSS X4, (AX)(SI*4)
 	ADDQ   $0x01, SI
 	CMPQ   SI, BX
 	JLT    loop4
@@ -1181,28 +1193,32 @@ skip3:
 // func leakyReLUGradAVX2(dx []float32, dy []float32, at []float32, slope float32)
 // Requires: AVX
 TEXT ·leakyReLUGradAVX2(SB), NOSPLIT, $0-76
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y3
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VBROADCASTSS slope+72(FP), Y2
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y1, Y3
-	VBLENDVPS    Y3, x3f800000<>+0(SB), Y2, Y2
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VORPS        Y1, Y2, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y4
+	VMOVUPS      (DX)(SI*4), Y5
+	VBROADCASTSS slope+72(FP), Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VBLENDVPS    Y7, Y3, Y6, Y6
+	VCMPPS       $0x03, Y5, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VMULPS       Y5, Y4, Y4
+	VANDPS       Y0, Y4, Y5
+	VCMPPS       $0x15, Y1, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -1212,18 +1228,18 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VBROADCASTSS slope+72(FP), Y2
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y1, Y3
-	VBLENDVPS    Y3, x3f800000<>+0(SB), Y2, Y2
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VORPS        Y1, Y2, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X4
+	VMOVSS       (DX)(SI*4), X5
+	VBROADCASTSS slope+72(FP), Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VBLENDVPS    Y7, Y3, Y6, Y6
+	VCMPPS       $0x03, Y5, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VMULPS       Y5, Y4, Y4
+	VANDPS       Y0, Y4, Y5
+	VCMPPS       $0x15, Y1, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVSS       X4, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -1328,51 +1344,55 @@ skip3:
 // func eluGradAVX2(dx []float32, dy []float32, at []float32, alpha float32, scale float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·eluGradAVX2(SB), NOSPLIT, $0-80
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y3
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VMOVUPS      xc2ae999a<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
-	VMOVUPS      x42b20000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007e<>+0(SB), Y3
-	VFMADD231PS  x3fb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007e<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS x3f317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      x3c88313e<>+0(SB), Y5
-	VFMADD213PS  x3dab9501<>+0(SB), Y2, Y5
-	VMOVUPS      x3eaaabd7<>+0(SB), Y6
-	VFMADD213PS  x3f7ffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      x40000000<>+0(SB), Y6
-	VFMADD213PS  x40000000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMULPS       Y5, Y4, Y2
-	VBROADCASTSS alpha+72(FP), Y3
-	VMULPS       Y3, Y2, Y2
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y1, Y3
-	VBLENDVPS    Y3, x3f800000<>+0(SB), Y2, Y2
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VORPS        Y1, Y2, Y1
-	VBROADCASTSS scale+76(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y4
+	VMOVUPS      (DX)(SI*4), Y5
+	VMOVUPS      xc2ae999a<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y6
+	VMOVUPS      x42b20000<>+0(SB), Y7
+	VMINPS       Y6, Y7, Y6
+	VMOVUPS      x4b40007e<>+0(SB), Y7
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y6, Y7
+	VPSLLD       $0x17, Y7, Y8
+	VSUBPS       x4b40007e<>+0(SB), Y7, Y7
+	VMOVUPS      Y6, Y6
+	VFNMADD231PS x3f317218<>+0(SB), Y7, Y6
+	VMULPS       Y6, Y6, Y7
+	VMOVUPS      x3c88313e<>+0(SB), Y9
+	VFMADD213PS  x3dab9501<>+0(SB), Y6, Y9
+	VMOVUPS      x3eaaabd7<>+0(SB), Y10
+	VFMADD213PS  x3f7ffefe<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMOVUPS      x40000000<>+0(SB), Y10
+	VFMADD213PS  x40000000<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMULPS       Y9, Y8, Y6
+	VBROADCASTSS alpha+72(FP), Y7
+	VMULPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VBLENDVPS    Y7, Y3, Y6, Y6
+	VCMPPS       $0x03, Y5, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VBROADCASTSS scale+76(FP), Y6
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VANDPS       Y0, Y4, Y5
+	VCMPPS       $0x15, Y1, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -1382,41 +1402,41 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VMOVUPS      xc2ae999a<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
-	VMOVUPS      x42b20000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007e<>+0(SB), Y3
-	VFMADD231PS  x3fb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007e<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS x3f317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      x3c88313e<>+0(SB), Y5
-	VFMADD213PS  x3dab9501<>+0(SB), Y2, Y5
-	VMOVUPS      x3eaaabd7<>+0(SB), Y6
-	VFMADD213PS  x3f7ffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      x40000000<>+0(SB), Y6
-	VFMADD213PS  x40000000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMULPS       Y5, Y4, Y2
-	VBROADCASTSS alpha+72(FP), Y3
-	VMULPS       Y3, Y2, Y2
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y1, Y3
-	VBLENDVPS    Y3, x3f800000<>+0(SB), Y2, Y2
-	VCMPPS       $0x03, Y1, Y1, Y1
-	VORPS        Y1, Y2, Y1
-	VBROADCASTSS scale+76(FP), Y2
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X4
+	VMOVSS       (DX)(SI*4), X5
+	VMOVUPS      xc2ae999a<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y6
+	VMOVUPS      x42b20000<>+0(SB), Y7
+	VMINPS       Y6, Y7, Y6
+	VMOVUPS      x4b40007e<>+0(SB), Y7
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y6, Y7
+	VPSLLD       $0x17, Y7, Y8
+	VSUBPS       x4b40007e<>+0(SB), Y7, Y7
+	VMOVUPS      Y6, Y6
+	VFNMADD231PS x3f317218<>+0(SB), Y7, Y6
+	VMULPS       Y6, Y6, Y7
+	VMOVUPS      x3c88313e<>+0(SB), Y9
+	VFMADD213PS  x3dab9501<>+0(SB), Y6, Y9
+	VMOVUPS      x3eaaabd7<>+0(SB), Y10
+	VFMADD213PS  x3f7ffefe<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMOVUPS      x40000000<>+0(SB), Y10
+	VFMADD213PS  x40000000<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMULPS       Y9, Y8, Y6
+	VBROADCASTSS alpha+72(FP), Y7
+	VMULPS       Y7, Y6, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VBLENDVPS    Y7, Y3, Y6, Y6
+	VCMPPS       $0x03, Y5, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VBROADCASTSS scale+76(FP), Y6
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y5, Y4, Y4
+	VANDPS       Y0, Y4, Y5
+	VCMPPS       $0x15, Y1, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVSS       X4, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -1513,51 +1533,55 @@ skip3:
 // func siluGradAVX2(dx []float32, dy []float32, at []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·siluGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y2
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VMOVUPS      xc2265af6<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
-	VMOVUPS      x42b00000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007f<>+0(SB), Y3
-	VFMADD231PS  xbfb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007f<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS xbf317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      xbc08313e<>+0(SB), Y5
-	VFMADD213PS  x3d2b9501<>+0(SB), Y2, Y5
-	VMOVUPS      xbe2aabd7<>+0(SB), Y6
-	VFMADD213PS  x3efffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      xbf800000<>+0(SB), Y6
-	VFMADD213PS  x3f800000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMULPS       Y5, Y4, Y2
-	VCMPPS       $0x15, xc2265af6<>+0(SB), Y1, Y3
-	VANDPS       x3f800000<>+0(SB), Y3, Y3
-	VADDPS       x3f800000<>+0(SB), Y2, Y4
-	VDIVPS       Y4, Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	VMOVUPS      x3f800000<>+0(SB), Y4
-	VFMADD231PS  Y1, Y2, Y4
-	VMULPS       Y4, Y3, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y3
+	VMOVUPS      (DX)(SI*4), Y4
+	VMOVUPS      xc2265af6<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y5
+	VMOVUPS      x42b00000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VMOVUPS      x4b40007f<>+0(SB), Y6
+	VFMADD231PS  xbfb8aa3b<>+0(SB), Y5, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VSUBPS       x4b40007f<>+0(SB), Y6, Y6
+	VMOVUPS      Y5, Y5
+	VFNMADD231PS xbf317218<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      xbc08313e<>+0(SB), Y8
+	VFMADD213PS  x3d2b9501<>+0(SB), Y5, Y8
+	VMOVUPS      xbe2aabd7<>+0(SB), Y9
+	VFMADD213PS  x3efffefe<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMOVUPS      xbf800000<>+0(SB), Y9
+	VFMADD213PS  Y2, Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMULPS       Y8, Y7, Y5
+	VCMPPS       $0x15, xc2265af6<>+0(SB), Y4, Y6
+	VANDPS       Y2, Y6, Y6
+	VADDPS       Y2, Y5, Y7
+	VDIVPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y2, Y7
+	VFMADD231PS  Y4, Y5, Y7
+	VMULPS       Y7, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -1567,41 +1591,41 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VMOVUPS      xc2265af6<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
-	VMOVUPS      x42b00000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007f<>+0(SB), Y3
-	VFMADD231PS  xbfb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007f<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS xbf317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      xbc08313e<>+0(SB), Y5
-	VFMADD213PS  x3d2b9501<>+0(SB), Y2, Y5
-	VMOVUPS      xbe2aabd7<>+0(SB), Y6
-	VFMADD213PS  x3efffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      xbf800000<>+0(SB), Y6
-	VFMADD213PS  x3f800000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMULPS       Y5, Y4, Y2
-	VCMPPS       $0x15, xc2265af6<>+0(SB), Y1, Y3
-	VANDPS       x3f800000<>+0(SB), Y3, Y3
-	VADDPS       x3f800000<>+0(SB), Y2, Y4
-	VDIVPS       Y4, Y3, Y3
-	VMULPS       Y3, Y2, Y2
-	VMOVUPS      x3f800000<>+0(SB), Y4
-	VFMADD231PS  Y1, Y2, Y4
-	VMULPS       Y4, Y3, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X3
+	VMOVSS       (DX)(SI*4), X4
+	VMOVUPS      xc2265af6<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y5
+	VMOVUPS      x42b00000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VMOVUPS      x4b40007f<>+0(SB), Y6
+	VFMADD231PS  xbfb8aa3b<>+0(SB), Y5, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VSUBPS       x4b40007f<>+0(SB), Y6, Y6
+	VMOVUPS      Y5, Y5
+	VFNMADD231PS xbf317218<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      xbc08313e<>+0(SB), Y8
+	VFMADD213PS  x3d2b9501<>+0(SB), Y5, Y8
+	VMOVUPS      xbe2aabd7<>+0(SB), Y9
+	VFMADD213PS  x3efffefe<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMOVUPS      xbf800000<>+0(SB), Y9
+	VFMADD213PS  Y2, Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMULPS       Y8, Y7, Y5
+	VCMPPS       $0x15, xc2265af6<>+0(SB), Y4, Y6
+	VANDPS       Y2, Y6, Y6
+	VADDPS       Y2, Y5, Y7
+	VDIVPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y2, Y7
+	VFMADD231PS  Y4, Y5, Y7
+	VMULPS       Y7, Y6, Y4
+	VMULPS       Y4, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -1790,67 +1814,71 @@ GLOBL x3ecc422a<>(SB), RODATA|NOPTR, $32
 // func geluGradAVX2(dx []float32, dy []float32, at []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·geluGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y2
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VMULPS       xbf000000<>+0(SB), Y1, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      xc2ae999a<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VMOVUPS      x42b20000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007e<>+0(SB), Y3
-	VFMADD231PS  x3fb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007e<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS x3f317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      x3c88313e<>+0(SB), Y5
-	VFMADD213PS  x3dab9501<>+0(SB), Y2, Y5
-	VMOVUPS      x3eaaabd7<>+0(SB), Y6
-	VFMADD213PS  x3f7ffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      x40000000<>+0(SB), Y6
-	VFMADD213PS  x40000000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMULPS       Y5, Y4, Y2
-	VANDPS       x7fffffff<>+0(SB), Y2, Y3
-	VCMPPS       $0x15, x21800000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVUPS      x3f800000<>+0(SB), Y3
-	VANDPS       x7fffffff<>+0(SB), Y1, Y4
-	VMOVUPS      x3e6d3389<>+0(SB), Y5
-	VFMADD213PS  x3f800000<>+0(SB), Y4, Y5
-	VDIVPS       Y5, Y3, Y3
-	VMOVUPS      x3faa466f<>+0(SB), Y4
-	VFMADD213PS  xbfe91eea<>+0(SB), Y3, Y4
-	VFMADD213PS  x3fe40778<>+0(SB), Y3, Y4
-	VFMADD213PS  xbeb68f87<>+0(SB), Y3, Y4
-	VFMADD213PS  x3ea385fa<>+0(SB), Y3, Y4
-	VMULPS       x3ecc422a<>+0(SB), Y3, Y3
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      x3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VBLENDVPS    Y1, Y3, Y4, Y3
-	VMULPS       Y2, Y1, Y1
-	VMOVUPS      Y3, Y2
-	VFMADD231PS  x3ecc422a<>+0(SB), Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y3
+	VMOVUPS      (DX)(SI*4), Y4
+	VMULPS       xbf000000<>+0(SB), Y4, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPS      xc2ae999a<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VMOVUPS      x42b20000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VMOVUPS      x4b40007e<>+0(SB), Y6
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y5, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VSUBPS       x4b40007e<>+0(SB), Y6, Y6
+	VMOVUPS      Y5, Y5
+	VFNMADD231PS x3f317218<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      x3c88313e<>+0(SB), Y8
+	VFMADD213PS  x3dab9501<>+0(SB), Y5, Y8
+	VMOVUPS      x3eaaabd7<>+0(SB), Y9
+	VFMADD213PS  x3f7ffefe<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMOVUPS      x40000000<>+0(SB), Y9
+	VFMADD213PS  x40000000<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMULPS       Y8, Y7, Y5
+	VANDPS       Y0, Y5, Y6
+	VCMPPS       $0x15, Y1, Y6, Y6
+	VANDPS       Y6, Y5, Y5
+	VMOVUPS      Y2, Y6
+	VANDPS       Y0, Y4, Y7
+	VMOVUPS      x3e6d3389<>+0(SB), Y8
+	VFMADD213PS  Y2, Y7, Y8
+	VDIVPS       Y8, Y6, Y6
+	VMOVUPS      x3faa466f<>+0(SB), Y7
+	VFMADD213PS  xbfe91eea<>+0(SB), Y6, Y7
+	VFMADD213PS  x3fe40778<>+0(SB), Y6, Y7
+	VFMADD213PS  xbeb68f87<>+0(SB), Y6, Y7
+	VFMADD213PS  x3ea385fa<>+0(SB), Y6, Y7
+	VMULPS       x3ecc422a<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y7, Y6, Y6
+	VMOVUPS      Y2, Y7
+	VSUBPS       Y6, Y7, Y7
+	VBLENDVPS    Y4, Y6, Y7, Y6
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y6, Y5
+	VFMADD231PS  x3ecc422a<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -1860,57 +1888,57 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VMULPS       xbf000000<>+0(SB), Y1, Y2
-	VMULPS       Y1, Y2, Y2
-	VMOVUPS      xc2ae999a<>+0(SB), Y3
-	VMAXPS       Y2, Y3, Y2
-	VMOVUPS      x42b20000<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007e<>+0(SB), Y3
-	VFMADD231PS  x3fb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007e<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS x3f317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      x3c88313e<>+0(SB), Y5
-	VFMADD213PS  x3dab9501<>+0(SB), Y2, Y5
-	VMOVUPS      x3eaaabd7<>+0(SB), Y6
-	VFMADD213PS  x3f7ffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      x40000000<>+0(SB), Y6
-	VFMADD213PS  x40000000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMULPS       Y5, Y4, Y2
-	VANDPS       x7fffffff<>+0(SB), Y2, Y3
-	VCMPPS       $0x15, x21800000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVUPS      x3f800000<>+0(SB), Y3
-	VANDPS       x7fffffff<>+0(SB), Y1, Y4
-	VMOVUPS      x3e6d3389<>+0(SB), Y5
-	VFMADD213PS  x3f800000<>+0(SB), Y4, Y5
-	VDIVPS       Y5, Y3, Y3
-	VMOVUPS      x3faa466f<>+0(SB), Y4
-	VFMADD213PS  xbfe91eea<>+0(SB), Y3, Y4
-	VFMADD213PS  x3fe40778<>+0(SB), Y3, Y4
-	VFMADD213PS  xbeb68f87<>+0(SB), Y3, Y4
-	VFMADD213PS  x3ea385fa<>+0(SB), Y3, Y4
-	VMULPS       x3ecc422a<>+0(SB), Y3, Y3
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y4, Y3, Y3
-	VMOVUPS      x3f800000<>+0(SB), Y4
-	VSUBPS       Y3, Y4, Y4
-	VBLENDVPS    Y1, Y3, Y4, Y3
-	VMULPS       Y2, Y1, Y1
-	VMOVUPS      Y3, Y2
-	VFMADD231PS  x3ecc422a<>+0(SB), Y1, Y2
-	VMULPS       Y2, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X3
+	VMOVSS       (DX)(SI*4), X4
+	VMULPS       xbf000000<>+0(SB), Y4, Y5
+	VMULPS       Y4, Y5, Y5
+	VMOVUPS      xc2ae999a<>+0(SB), Y6
+	VMAXPS       Y5, Y6, Y5
+	VMOVUPS      x42b20000<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VMOVUPS      x4b40007e<>+0(SB), Y6
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y5, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VSUBPS       x4b40007e<>+0(SB), Y6, Y6
+	VMOVUPS      Y5, Y5
+	VFNMADD231PS x3f317218<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      x3c88313e<>+0(SB), Y8
+	VFMADD213PS  x3dab9501<>+0(SB), Y5, Y8
+	VMOVUPS      x3eaaabd7<>+0(SB), Y9
+	VFMADD213PS  x3f7ffefe<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMOVUPS      x40000000<>+0(SB), Y9
+	VFMADD213PS  x40000000<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMULPS       Y8, Y7, Y5
+	VANDPS       Y0, Y5, Y6
+	VCMPPS       $0x15, Y1, Y6, Y6
+	VANDPS       Y6, Y5, Y5
+	VMOVUPS      Y2, Y6
+	VANDPS       Y0, Y4, Y7
+	VMOVUPS      x3e6d3389<>+0(SB), Y8
+	VFMADD213PS  Y2, Y7, Y8
+	VDIVPS       Y8, Y6, Y6
+	VMOVUPS      x3faa466f<>+0(SB), Y7
+	VFMADD213PS  xbfe91eea<>+0(SB), Y6, Y7
+	VFMADD213PS  x3fe40778<>+0(SB), Y6, Y7
+	VFMADD213PS  xbeb68f87<>+0(SB), Y6, Y7
+	VFMADD213PS  x3ea385fa<>+0(SB), Y6, Y7
+	VMULPS       x3ecc422a<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y7, Y6, Y6
+	VMOVUPS      Y2, Y7
+	VSUBPS       Y6, Y7, Y7
+	VBLENDVPS    Y4, Y6, Y7, Y6
+	VMULPS       Y5, Y4, Y4
+	VMOVUPS      Y6, Y5
+	VFMADD231PS  x3ecc422a<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -2039,46 +2067,50 @@ GLOBL x80000000<>(SB), RODATA|NOPTR, $32
 // func softplusGradAVX2(dx []float32, dy []float32, at []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·softplusGradAVX2(SB), NOSPLIT, $0-72
-	MOVQ dx_base+0(FP), AX
-	MOVQ dy_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ dx_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	VMOVUPS x7fffffff<>+0(SB), Y0
+	VMOVUPS x21800000<>+0(SB), Y1
+	VMOVUPS x00000000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y2
+	MOVQ    dx_base+0(FP), AX
+	MOVQ    dy_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    dx_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y1
-	VMOVUPS      xc2265af6<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
-	VMOVUPS      x42265af6<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007f<>+0(SB), Y3
-	VFMADD231PS  xbfb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007f<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS xbf317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      xbc08313e<>+0(SB), Y5
-	VFMADD213PS  x3d2b9501<>+0(SB), Y2, Y5
-	VMOVUPS      xbe2aabd7<>+0(SB), Y6
-	VFMADD213PS  x3efffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      xbf800000<>+0(SB), Y6
-	VFMADD213PS  x3f800000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VFMADD213PS  x3f800000<>+0(SB), Y4, Y5
-	VCMPPS       $0x15, xc2265af6<>+0(SB), Y1, Y1
-	VANDPS       x3f800000<>+0(SB), Y1, Y1
-	VDIVPS       Y5, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y3
+	VMOVUPS      (DX)(SI*4), Y4
+	VMOVUPS      xc2265af6<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y5
+	VMOVUPS      x42265af6<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VMOVUPS      x4b40007f<>+0(SB), Y6
+	VFMADD231PS  xbfb8aa3b<>+0(SB), Y5, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VSUBPS       x4b40007f<>+0(SB), Y6, Y6
+	VMOVUPS      Y5, Y5
+	VFNMADD231PS xbf317218<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      xbc08313e<>+0(SB), Y8
+	VFMADD213PS  x3d2b9501<>+0(SB), Y5, Y8
+	VMOVUPS      xbe2aabd7<>+0(SB), Y9
+	VFMADD213PS  x3efffefe<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMOVUPS      xbf800000<>+0(SB), Y9
+	VFMADD213PS  Y2, Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VFMADD213PS  Y2, Y7, Y8
+	VCMPPS       $0x15, xc2265af6<>+0(SB), Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VDIVPS       Y8, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -2088,36 +2120,36 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X1
-	VMOVUPS      xc2265af6<>+0(SB), Y2
-	VMAXPS       Y1, Y2, Y2
-	VMOVUPS      x42265af6<>+0(SB), Y3
-	VMINPS       Y2, Y3, Y2
-	VMOVUPS      x4b40007f<>+0(SB), Y3
-	VFMADD231PS  xbfb8aa3b<>+0(SB), Y2, Y3
-	VPSLLD       $0x17, Y3, Y4
-	VSUBPS       x4b40007f<>+0(SB), Y3, Y3
-	VMOVUPS      Y2, Y2
-	VFNMADD231PS xbf317218<>+0(SB), Y3, Y2
-	VMULPS       Y2, Y2, Y3
-	VMOVUPS      xbc08313e<>+0(SB), Y5
-	VFMADD213PS  x3d2b9501<>+0(SB), Y2, Y5
-	VMOVUPS      xbe2aabd7<>+0(SB), Y6
-	VFMADD213PS  x3efffefe<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VMOVUPS      xbf800000<>+0(SB), Y6
-	VFMADD213PS  x3f800000<>+0(SB), Y2, Y6
-	VFMADD213PS  Y6, Y3, Y5
-	VFMADD213PS  x3f800000<>+0(SB), Y4, Y5
-	VCMPPS       $0x15, xc2265af6<>+0(SB), Y1, Y1
-	VANDPS       x3f800000<>+0(SB), Y1, Y1
-	VDIVPS       Y5, Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y1
-	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (CX)(SI*4), X3
+	VMOVSS       (DX)(SI*4), X4
+	VMOVUPS      xc2265af6<>+0(SB), Y5
+	VMAXPS       Y4, Y5, Y5
+	VMOVUPS      x42265af6<>+0(SB), Y6
+	VMINPS       Y5, Y6, Y5
+	VMOVUPS      x4b40007f<>+0(SB), Y6
+	VFMADD231PS  xbfb8aa3b<>+0(SB), Y5, Y6
+	VPSLLD       $0x17, Y6, Y7
+	VSUBPS       x4b40007f<>+0(SB), Y6, Y6
+	VMOVUPS      Y5, Y5
+	VFNMADD231PS xbf317218<>+0(SB), Y6, Y5
+	VMULPS       Y5, Y5, Y6
+	VMOVUPS      xbc08313e<>+0(SB), Y8
+	VFMADD213PS  x3d2b9501<>+0(SB), Y5, Y8
+	VMOVUPS      xbe2aabd7<>+0(SB), Y9
+	VFMADD213PS  x3efffefe<>+0(SB), Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VMOVUPS      xbf800000<>+0(SB), Y9
+	VFMADD213PS  Y2, Y5, Y9
+	VFMADD213PS  Y9, Y6, Y8
+	VFMADD213PS  Y2, Y7, Y8
+	VCMPPS       $0x15, xc2265af6<>+0(SB), Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VDIVPS       Y8, Y4, Y4
+	VMULPS       Y4, Y3, Y3
+	VANDPS       Y0, Y3, Y4
+	VCMPPS       $0x15, Y1, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -2384,6 +2416,8 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-56
 	VBROADCASTSS decay+52(FP), Y1
 	MOVQ         w_base+0(FP), AX
 	MOVQ         g_base+24(FP), CX
+	VMOVUPS      x7fffffff<>+0(SB), Y2
+	VMOVUPS      x21800000<>+0(SB), Y3
 	MOVQ         w_len+8(FP), DX
 	XORL         BX, BX
 	MOVQ         DX, SI
@@ -2391,14 +2425,14 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-56
 	JEQ          skip1
 
 loop2:
-	VMOVUPS      (AX)(BX*4), Y2
-	VMOVUPS      (CX)(BX*4), Y3
-	VFMADD231PS  Y2, Y1, Y3
-	VFNMADD231PS Y3, Y0, Y2
-	VANDPS       x7fffffff<>+0(SB), Y2, Y3
-	VCMPPS       $0x15, x21800000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVUPS      Y2, (AX)(BX*4)
+	VMOVUPS      (AX)(BX*4), Y4
+	VANDPS       Y2, Y4, Y5
+	VCMPPS       $0x15, Y3, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPS      (CX)(BX*4), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VFNMADD231PS Y5, Y0, Y4
+	VMOVUPS      Y4, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
 	JLT          loop2
@@ -2408,14 +2442,14 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (AX)(BX*4), X2
-	VMOVSS       (CX)(BX*4), X3
-	VFMADD231PS  Y2, Y1, Y3
-	VFNMADD231PS Y3, Y0, Y2
-	VANDPS       x7fffffff<>+0(SB), Y2, Y3
-	VCMPPS       $0x15, x21800000<>+0(SB), Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVSS       X2, (AX)(BX*4)
+	VMOVSS       (AX)(BX*4), X4
+	VANDPS       Y2, Y4, Y5
+	VCMPPS       $0x15, Y3, Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVSS       (CX)(BX*4), X5
+	VFMADD231PS  Y4, Y1, Y5
+	VFNMADD231PS Y5, Y0, Y4
+	VMOVSS       X4, (AX)(BX*4)
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
 	JLT          loop4
@@ -2435,6 +2469,8 @@ TEXT ·momentumAVX2(SB), NOSPLIT, $0-88
 	JNE          skip1
 	MOVQ         w_base+0(FP), CX
 	MOVQ         g_base+24(FP), DX
+	VMOVUPS      x7fffffff<>+0(SB), Y3
+	VMOVUPS      x21800000<>+0(SB), Y4
 	MOVQ         w_len+8(FP), BX
 	XORL         SI, SI
 	MOVQ         BX, DI
@@ -2442,20 +2478,20 @@ TEXT ·momentumAVX2(SB), NOSPLIT, $0-88
 	JEQ          skip2
 
 loop3:
-	VMOVUPS      (CX)(SI*4), Y3
-	VMOVUPS      (DX)(SI*4), Y4
-	VFMADD231PS  Y3, Y2, Y4
-	VMOVUPS      (AX)(SI*4), Y5
-	VFMADD213PS  Y4, Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y5, Y4
-	VCMPPS       $0x15, x21800000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y5, Y4
-	VMOVUPS      Y4, (AX)(SI*4)
-	VFNMADD231PS Y4, Y1, Y3
-	VANDPS       x7fffffff<>+0(SB), Y3, Y4
-	VCMPPS       $0x15, x21800000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVUPS      Y3, (CX)(SI*4)
+	VMOVUPS      (CX)(SI*4), Y5
+	VANDPS       Y3, Y5, Y6
+	VCMPPS       $0x15, Y4, Y6, Y6
+	VANDPS       Y6, Y5, Y5
+	VMOVUPS      (DX)(SI*4), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      (AX)(SI*4), Y7
+	VFMADD213PS  Y6, Y0, Y7
+	VANDPS       Y3, Y7, Y6
+	VCMPPS       $0x15, Y4, Y6, Y6
+	VANDPS       Y6, Y7, Y6
+	VMOVUPS      Y6, (AX)(SI*4)
+	VFNMADD231PS Y6, Y1, Y5
+	VMOVUPS      Y5, (CX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop3
@@ -2465,20 +2501,20 @@ skip2:
 	JGE  skip4
 
 loop5:
-	VMOVSS       (CX)(SI*4), X3
-	VMOVSS       (DX)(SI*4), X4
-	VFMADD231PS  Y3, Y2, Y4
-	VMOVSS       (AX)(SI*4), X5
-	VFMADD213PS  Y4, Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y5, Y4
-	VCMPPS       $0x15, x21800000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y5, Y4
-	VMOVSS       X4, (AX)(SI*4)
-	VFNMADD231PS Y4, Y1, Y3
-	VANDPS       x7fffffff<>+0(SB), Y3, Y4
-	VCMPPS       $0x15, x21800000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVSS       X3, (CX)(SI*4)
+	VMOVSS       (CX)(SI*4), X5
+	VANDPS       Y3, Y5, Y6
+	VCMPPS       $0x15, Y4, Y6, Y6
+	VANDPS       Y6, Y5, Y5
+	VMOVSS       (DX)(SI*4), X6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVSS       (AX)(SI*4), X7
+	VFMADD213PS  Y6, Y0, Y7
+	VANDPS       Y3, Y7, Y6
+	VCMPPS       $0x15, Y4, Y6, Y6
+	VANDPS       Y6, Y7, Y6
+	VMOVSS       X6, (AX)(SI*4)
+	VFNMADD231PS Y6, Y1, Y5
+	VMOVSS       X5, (CX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop5
@@ -2488,31 +2524,33 @@ skip4:
 	RET
 
 skip1:
-	MOVQ w_base+0(FP), CX
-	MOVQ g_base+24(FP), DX
-	MOVQ w_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip6
+	MOVQ    w_base+0(FP), CX
+	MOVQ    g_base+24(FP), DX
+	VMOVUPS x7fffffff<>+0(SB), Y3
+	VMOVUPS x21800000<>+0(SB), Y4
+	MOVQ    w_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip6
 
 loop7:
-	VMOVUPS      (CX)(SI*4), Y3
-	VMOVUPS      (DX)(SI*4), Y4
-	VFMADD231PS  Y3, Y2, Y4
-	VMOVUPS      (AX)(SI*4), Y5
-	VFMADD213PS  Y4, Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y5, Y6
-	VCMPPS       $0x15, x21800000<>+0(SB), Y6, Y6
+	VMOVUPS      (CX)(SI*4), Y5
+	VANDPS       Y3, Y5, Y6
+	VCMPPS       $0x15, Y4, Y6, Y6
 	VANDPS       Y6, Y5, Y5
-	VMOVUPS      Y5, (AX)(SI*4)
-	VMOVUPS      Y4, Y4
-	VFMADD231PS  Y0, Y5, Y4
-	VFNMADD231PS Y4, Y1, Y3
-	VANDPS       x7fffffff<>+0(SB), Y3, Y4
-	VCMPPS       $0x15, x21800000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVUPS      Y3, (CX)(SI*4)
+	VMOVUPS      (DX)(SI*4), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVUPS      (AX)(SI*4), Y7
+	VFMADD213PS  Y6, Y0, Y7
+	VANDPS       Y3, Y7, Y8
+	VCMPPS       $0x15, Y4, Y8, Y8
+	VANDPS       Y8, Y7, Y7
+	VMOVUPS      Y7, (AX)(SI*4)
+	VMOVUPS      Y6, Y6
+	VFMADD231PS  Y0, Y7, Y6
+	VFNMADD231PS Y6, Y1, Y5
+	VMOVUPS      Y5, (CX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop7
@@ -2522,22 +2560,22 @@ skip6:
 	JGE  skip8
 
 loop9:
-	VMOVSS       (CX)(SI*4), X3
-	VMOVSS       (DX)(SI*4), X4
-	VFMADD231PS  Y3, Y2, Y4
-	VMOVSS       (AX)(SI*4), X5
-	VFMADD213PS  Y4, Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y5, Y6
-	VCMPPS       $0x15, x21800000<>+0(SB), Y6, Y6
+	VMOVSS       (CX)(SI*4), X5
+	VANDPS       Y3, Y5, Y6
+	VCMPPS       $0x15, Y4, Y6, Y6
 	VANDPS       Y6, Y5, Y5
-	VMOVSS       X5, (AX)(SI*4)
-	VMOVUPS      Y4, Y4
-	VFMADD231PS  Y0, Y5, Y4
-	VFNMADD231PS Y4, Y1, Y3
-	VANDPS       x7fffffff<>+0(SB), Y3, Y4
-	VCMPPS       $0x15, x21800000<>+0(SB), Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVSS       X3, (CX)(SI*4)
+	VMOVSS       (DX)(SI*4), X6
+	VFMADD231PS  Y5, Y2, Y6
+	VMOVSS       (AX)(SI*4), X7
+	VFMADD213PS  Y6, Y0, Y7
+	VANDPS       Y3, Y7, Y8
+	VCMPPS       $0x15, Y4, Y8, Y8
+	VANDPS       Y8, Y7, Y7
+	VMOVSS       X7, (AX)(SI*4)
+	VMOVUPS      Y6, Y6
+	VFMADD231PS  Y0, Y7, Y6
+	VFNMADD231PS Y6, Y1, Y5
+	VMOVSS       X5, (CX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop9
@@ -2565,6 +2603,8 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-124
 	VMOVUPS      x3f800000<>+0(SB), Y8
 	VSUBPS       Y7, Y8, Y8
 	VMOVUPS      x03800000<>+0(SB), Y9
+	VMOVUPS      x7fffffff<>+0(SB), Y10
+	VMOVUPS      x21800000<>+0(SB), Y11
 	MOVQ         w_len+8(FP), SI
 	XORL         DI, DI
 	MOVQ         SI, R8
@@ -2572,31 +2612,31 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-124
 	JEQ          skip1
 
 loop2:
-	VMOVUPS      (AX)(DI*4), Y10
-	VMOVUPS      (CX)(DI*4), Y11
-	VFMADD231PS  Y10, Y1, Y11
-	VMOVUPS      (BX)(DI*4), Y12
-	VMULPS       Y7, Y12, Y12
-	VMULPS       Y8, Y11, Y13
-	VFMADD231PS  Y13, Y11, Y12
-	VMAXPS       Y12, Y9, Y12
-	VMOVUPS      Y12, (BX)(DI*4)
-	VSQRTPS      Y12, Y12
-	VFMADD213PS  Y5, Y4, Y12
-	VMULPS       Y2, Y10, Y10
-	VMULPS       Y6, Y11, Y11
-	VMOVUPS      (DX)(DI*4), Y13
-	VFMADD213PS  Y11, Y3, Y13
-	VANDPS       x7fffffff<>+0(SB), Y13, Y11
-	VCMPPS       $0x15, x21800000<>+0(SB), Y11, Y11
-	VANDPS       Y11, Y13, Y11
-	VMOVUPS      Y11, (DX)(DI*4)
-	VDIVPS       Y12, Y11, Y11
-	VFNMADD231PS Y11, Y0, Y10
-	VANDPS       x7fffffff<>+0(SB), Y10, Y11
-	VCMPPS       $0x15, x21800000<>+0(SB), Y11, Y11
-	VANDPS       Y11, Y10, Y10
-	VMOVUPS      Y10, (AX)(DI*4)
+	VMOVUPS      (AX)(DI*4), Y12
+	VANDPS       Y10, Y12, Y13
+	VCMPPS       $0x15, Y11, Y13, Y13
+	VANDPS       Y13, Y12, Y12
+	VMOVUPS      (CX)(DI*4), Y13
+	VFMADD231PS  Y12, Y1, Y13
+	VMOVUPS      (BX)(DI*4), Y14
+	VMULPS       Y7, Y14, Y14
+	VMULPS       Y8, Y13, Y15
+	VFMADD231PS  Y15, Y13, Y14
+	VMAXPS       Y14, Y9, Y14
+	VMOVUPS      Y14, (BX)(DI*4)
+	VSQRTPS      Y14, Y14
+	VFMADD213PS  Y5, Y4, Y14
+	VMULPS       Y2, Y12, Y12
+	VMULPS       Y6, Y13, Y13
+	VMOVUPS      (DX)(DI*4), Y15
+	VFMADD213PS  Y13, Y3, Y15
+	VANDPS       Y10, Y15, Y13
+	VCMPPS       $0x15, Y11, Y13, Y13
+	VANDPS       Y13, Y15, Y13
+	VMOVUPS      Y13, (DX)(DI*4)
+	VDIVPS       Y14, Y13, Y13
+	VFNMADD231PS Y13, Y0, Y12
+	VMOVUPS      Y12, (AX)(DI*4)
 	ADDQ         $0x08, DI
 	CMPQ         DI, R8
 	JLT          loop2
@@ -2606,31 +2646,31 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (AX)(DI*4), X10
-	VMOVSS       (CX)(DI*4), X11
-	VFMADD231PS  Y10, Y1, Y11
-	VMOVSS       (BX)(DI*4), X12
-	VMULPS       Y7, Y12, Y12
-	VMULPS       Y8, Y11, Y13
-	VFMADD231PS  Y13, Y11, Y12
-	VMAXPS       Y12, Y9, Y12
-	VMOVSS       X12, (BX)(DI*4)
-	VSQRTPS      Y12, Y12
-	VFMADD213PS  Y5, Y4, Y12
-	VMULPS       Y2, Y10, Y10
-	VMULPS       Y6, Y11, Y11
-	VMOVSS       (DX)(DI*4), X13
-	VFMADD213PS  Y11, Y3, Y13
-	VANDPS       x7fffffff<>+0(SB), Y13, Y11
-	VCMPPS       $0x15, x21800000<>+0(SB), Y11, Y11
-	VANDPS       Y11, Y13, Y11
-	VMOVSS       X11, (DX)(DI*4)
-	VDIVPS       Y12, Y11, Y11
-	VFNMADD231PS Y11, Y0, Y10
-	VANDPS       x7fffffff<>+0(SB), Y10, Y11
-	VCMPPS       $0x15, x21800000<>+0(SB), Y11, Y11
-	VANDPS       Y11, Y10, Y10
-	VMOVSS       X10, (AX)(DI*4)
+	VMOVSS       (AX)(DI*4), X12
+	VANDPS       Y10, Y12, Y13
+	VCMPPS       $0x15, Y11, Y13, Y13
+	VANDPS       Y13, Y12, Y12
+	VMOVSS       (CX)(DI*4), X13
+	VFMADD231PS  Y12, Y1, Y13
+	VMOVSS       (BX)(DI*4), X14
+	VMULPS       Y7, Y14, Y14
+	VMULPS       Y8, Y13, Y15
+	VFMADD231PS  Y15, Y13, Y14
+	VMAXPS       Y14, Y9, Y14
+	VMOVSS       X14, (BX)(DI*4)
+	VSQRTPS      Y14, Y14
+	VFMADD213PS  Y5, Y4, Y14
+	VMULPS       Y2, Y12, Y12
+	VMULPS       Y6, Y13, Y13
+	VMOVSS       (DX)(DI*4), X15
+	VFMADD213PS  Y13, Y3, Y15
+	VANDPS       Y10, Y15, Y13
+	VCMPPS       $0x15, Y11, Y13, Y13
+	VANDPS       Y13, Y15, Y13
+	VMOVSS       X13, (DX)(DI*4)
+	VDIVPS       Y14, Y13, Y13
+	VFNMADD231PS Y13, Y0, Y12
+	VMOVSS       X12, (AX)(DI*4)
 	ADDQ         $0x01, DI
 	CMPQ         DI, SI
 	JLT          loop4
@@ -2662,6 +2702,8 @@ TEXT ·rmsPropAVX2(SB), NOSPLIT, $0-116
 	JNE          skip1
 	MOVQ         w_base+0(FP), AX
 	MOVQ         g_base+24(FP), DX
+	VMOVUPS      x7fffffff<>+0(SB), Y0
+	VMOVUPS      x21800000<>+0(SB), Y7
 	MOVQ         w_len+8(FP), BX
 	XORL         SI, SI
 	MOVQ         BX, DI
@@ -2669,23 +2711,23 @@ TEXT ·rmsPropAVX2(SB), NOSPLIT, $0-116
 	JEQ          skip2
 
 loop3:
-	VMOVUPS      (AX)(SI*4), Y0
-	VMOVUPS      (DX)(SI*4), Y7
-	VFMADD231PS  Y0, Y2, Y7
-	VMOVUPS      (CX)(SI*4), Y8
-	VMULPS       Y4, Y8, Y8
-	VMULPS       Y5, Y7, Y9
-	VFMADD231PS  Y9, Y7, Y8
-	VMAXPS       Y8, Y6, Y8
-	VMOVUPS      Y8, (CX)(SI*4)
-	VSQRTPS      Y8, Y8
-	VADDPS       Y3, Y8, Y8
-	VDIVPS       Y8, Y7, Y7
-	VFNMADD231PS Y7, Y1, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y7
-	VCMPPS       $0x15, x21800000<>+0(SB), Y7, Y7
-	VANDPS       Y7, Y0, Y0
-	VMOVUPS      Y0, (AX)(SI*4)
+	VMOVUPS      (AX)(SI*4), Y8
+	VANDPS       Y0, Y8, Y9
+	VCMPPS       $0x15, Y7, Y9, Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVUPS      (DX)(SI*4), Y9
+	VFMADD231PS  Y8, Y2, Y9
+	VMOVUPS      (CX)(SI*4), Y10
+	VMULPS       Y4, Y10, Y10
+	VMULPS       Y5, Y9, Y11
+	VFMADD231PS  Y11, Y9, Y10
+	VMAXPS       Y10, Y6, Y10
+	VMOVUPS      Y10, (CX)(SI*4)
+	VSQRTPS      Y10, Y10
+	VADDPS       Y3, Y10, Y10
+	VDIVPS       Y10, Y9, Y9
+	VFNMADD231PS Y9, Y1, Y8
+	VMOVUPS      Y8, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop3
@@ -2695,23 +2737,23 @@ skip2:
 	JGE  skip4
 
 loop5:
-	VMOVSS       (AX)(SI*4), X0
-	VMOVSS       (DX)(SI*4), X7
-	VFMADD231PS  Y0, Y2, Y7
-	VMOVSS       (CX)(SI*4), X8
-	VMULPS       Y4, Y8, Y8
-	VMULPS       Y5, Y7, Y9
-	VFMADD231PS  Y9, Y7, Y8
-	VMAXPS       Y8, Y6, Y8
-	VMOVSS       X8, (CX)(SI*4)
-	VSQRTPS      Y8, Y8
-	VADDPS       Y3, Y8, Y8
-	VDIVPS       Y8, Y7, Y7
-	VFNMADD231PS Y7, Y1, Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y7
-	VCMPPS       $0x15, x21800000<>+0(SB), Y7, Y7
-	VANDPS       Y7, Y0, Y0
-	VMOVSS       X0, (AX)(SI*4)
+	VMOVSS       (AX)(SI*4), X8
+	VANDPS       Y0, Y8, Y9
+	VCMPPS       $0x15, Y7, Y9, Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVSS       (DX)(SI*4), X9
+	VFMADD231PS  Y8, Y2, Y9
+	VMOVSS       (CX)(SI*4), X10
+	VMULPS       Y4, Y10, Y10
+	VMULPS       Y5, Y9, Y11
+	VFMADD231PS  Y11, Y9, Y10
+	VMAXPS       Y10, Y6, Y10
+	VMOVSS       X10, (CX)(SI*4)
+	VSQRTPS      Y10, Y10
+	VADDPS       Y3, Y10, Y10
+	VDIVPS       Y10, Y9, Y9
+	VFNMADD231PS Y9, Y1, Y8
+	VMOVSS       X8, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop5
@@ -2721,38 +2763,40 @@ skip4:
 	RET
 
 skip1:
-	MOVQ w_base+0(FP), DX
-	MOVQ g_base+24(FP), BX
-	MOVQ w_len+8(FP), SI
-	XORL DI, DI
-	MOVQ SI, R8
-	ANDQ $-8, R8
-	JEQ  skip6
+	MOVQ    w_base+0(FP), DX
+	MOVQ    g_base+24(FP), BX
+	VMOVUPS x7fffffff<>+0(SB), Y7
+	VMOVUPS x21800000<>+0(SB), Y8
+	MOVQ    w_len+8(FP), SI
+	XORL    DI, DI
+	MOVQ    SI, R8
+	ANDQ    $-8, R8
+	JEQ     skip6
 
 loop7:
-	VMOVUPS      (DX)(DI*4), Y7
-	VMOVUPS      (BX)(DI*4), Y8
-	VFMADD231PS  Y7, Y2, Y8
-	VMOVUPS      (CX)(DI*4), Y9
-	VMULPS       Y4, Y9, Y9
-	VMULPS       Y5, Y8, Y10
-	VFMADD231PS  Y10, Y8, Y9
-	VMAXPS       Y9, Y6, Y9
-	VMOVUPS      Y9, (CX)(DI*4)
-	VSQRTPS      Y9, Y9
-	VADDPS       Y3, Y9, Y9
-	VDIVPS       Y9, Y8, Y8
-	VMOVUPS      (AX)(DI*4), Y9
-	VFMADD213PS  Y8, Y0, Y9
-	VANDPS       x7fffffff<>+0(SB), Y9, Y8
-	VCMPPS       $0x15, x21800000<>+0(SB), Y8, Y8
-	VANDPS       Y8, Y9, Y8
-	VMOVUPS      Y8, (AX)(DI*4)
-	VFNMADD231PS Y8, Y1, Y7
-	VANDPS       x7fffffff<>+0(SB), Y7, Y8
-	VCMPPS       $0x15, x21800000<>+0(SB), Y8, Y8
-	VANDPS       Y8, Y7, Y7
-	VMOVUPS      Y7, (DX)(DI*4)
+	VMOVUPS      (DX)(DI*4), Y9
+	VANDPS       Y7, Y9, Y10
+	VCMPPS       $0x15, Y8, Y10, Y10
+	VANDPS       Y10, Y9, Y9
+	VMOVUPS      (BX)(DI*4), Y10
+	VFMADD231PS  Y9, Y2, Y10
+	VMOVUPS      (CX)(DI*4), Y11
+	VMULPS       Y4, Y11, Y11
+	VMULPS       Y5, Y10, Y12
+	VFMADD231PS  Y12, Y10, Y11
+	VMAXPS       Y11, Y6, Y11
+	VMOVUPS      Y11, (CX)(DI*4)
+	VSQRTPS      Y11, Y11
+	VADDPS       Y3, Y11, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMOVUPS      (AX)(DI*4), Y11
+	VFMADD213PS  Y10, Y0, Y11
+	VANDPS       Y7, Y11, Y10
+	VCMPPS       $0x15, Y8, Y10, Y10
+	VANDPS       Y10, Y11, Y10
+	VMOVUPS      Y10, (AX)(DI*4)
+	VFNMADD231PS Y10, Y1, Y9
+	VMOVUPS      Y9, (DX)(DI*4)
 	ADDQ         $0x08, DI
 	CMPQ         DI, R8
 	JLT          loop7
@@ -2762,29 +2806,29 @@ skip6:
 	JGE  skip8
 
 loop9:
-	VMOVSS       (DX)(DI*4), X7
-	VMOVSS       (BX)(DI*4), X8
-	VFMADD231PS  Y7, Y2, Y8
-	VMOVSS       (CX)(DI*4), X9
-	VMULPS       Y4, Y9, Y9
-	VMULPS       Y5, Y8, Y10
-	VFMADD231PS  Y10, Y8, Y9
-	VMAXPS       Y9, Y6, Y9
-	VMOVSS       X9, (CX)(DI*4)
-	VSQRTPS      Y9, Y9
-	VADDPS       Y3, Y9, Y9
-	VDIVPS       Y9, Y8, Y8
-	VMOVSS       (AX)(DI*4), X9
-	VFMADD213PS  Y8, Y0, Y9
-	VANDPS       x7fffffff<>+0(SB), Y9, Y8
-	VCMPPS       $0x15, x21800000<>+0(SB), Y8, Y8
-	VANDPS       Y8, Y9, Y8
-	VMOVSS       X8, (AX)(DI*4)
-	VFNMADD231PS Y8, Y1, Y7
-	VANDPS       x7fffffff<>+0(SB), Y7, Y8
-	VCMPPS       $0x15, x21800000<>+0(SB), Y8, Y8
-	VANDPS       Y8, Y7, Y7
-	VMOVSS       X7, (DX)(DI*4)
+	VMOVSS       (DX)(DI*4), X9
+	VANDPS       Y7, Y9, Y10
+	VCMPPS       $0x15, Y8, Y10, Y10
+	VANDPS       Y10, Y9, Y9
+	VMOVSS       (BX)(DI*4), X10
+	VFMADD231PS  Y9, Y2, Y10
+	VMOVSS       (CX)(DI*4), X11
+	VMULPS       Y4, Y11, Y11
+	VMULPS       Y5, Y10, Y12
+	VFMADD231PS  Y12, Y10, Y11
+	VMAXPS       Y11, Y6, Y11
+	VMOVSS       X11, (CX)(DI*4)
+	VSQRTPS      Y11, Y11
+	VADDPS       Y3, Y11, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMOVSS       (AX)(DI*4), X11
+	VFMADD213PS  Y10, Y0, Y11
+	VANDPS       Y7, Y11, Y10
+	VCMPPS       $0x15, Y8, Y10, Y10
+	VANDPS       Y10, Y11, Y10
+	VMOVSS       X10, (AX)(DI*4)
+	VFNMADD231PS Y10, Y1, Y9
+	VMOVSS       X9, (DX)(DI*4)
 	ADDQ         $0x01, DI
 	CMPQ         DI, SI
 	JLT          loop9

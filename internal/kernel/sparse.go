@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // Half of what a ReLU gives, and of the gradient that it lets back, is zero, and
 // so is most of a one-hot code. Skipping the zeros of a leaves every sum as it
 // was, so the ordinary product is the twin of these routines. They are nil
@@ -21,7 +23,7 @@ const (
 
 // looksSparse reports whether a sample of a has enough zeros to repay skipping them.
 func (p *product) looksSparse() bool {
-	const samples, enough = 48, 17
+	const samples, enough = 32, 11
 	if multiplyMarked == nil || p.cols < sparseCols || p.depth < 2*lanes || p.rows <= copyReuse {
 		return false
 	}
@@ -29,7 +31,7 @@ func (p *product) looksSparse() bool {
 	for n := range uint32(samples) {
 		// Multiples of two irrational numbers, modulo 1, spread evenly over a square.
 		i, k := uint64(n*0xc13fa9a9)*uint64(p.rows)>>32, uint64(n*0x91e10da5)*uint64(p.depth)>>32
-		if p.a.data[int(i)*p.a.down+int(k)*p.a.across] == 0 {
+		if math.Float32bits(p.a.data[int(i)*p.a.down+int(k)*p.a.across])<<1 == 0 { // as an integer, this needs no branch
 			zeros++
 		}
 	}

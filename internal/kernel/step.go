@@ -15,7 +15,8 @@ func SGD(w, g []float32, rate, decay float32) { sgd(w, g[:len(w)], rate, decay) 
 
 func sgdGo(w, g []float32, rate, decay float32) {
 	for i := range w {
-		w[i] = flush(w[i] - rate*(g[i]+decay*w[i]))
+		w[i] = flush(w[i])
+		w[i] -= rate * (g[i] + decay*w[i])
 	}
 }
 
@@ -32,13 +33,14 @@ func Momentum(w, g, velocity []float32, o *MomentumStep) {
 
 func momentumGo(w, g, velocity []float32, o MomentumStep) {
 	for i := range w {
+		w[i] = flush(w[i])
 		grad := g[i] + o.Decay*w[i]
 		velocity[i] = flush(o.Momentum*velocity[i] + grad)
 		direction := velocity[i]
 		if o.Nesterov {
 			direction = grad + o.Momentum*direction
 		}
-		w[i] = flush(w[i] - o.Rate*direction)
+		w[i] -= o.Rate * direction
 	}
 }
 
@@ -58,10 +60,11 @@ func Adam(w, g, m, v []float32, o *AdamStep) {
 
 func adamGo(w, g, m, v []float32, o AdamStep) {
 	for i := range w {
+		w[i] = flush(w[i])
 		grad := g[i] + o.Decay*w[i]
 		m[i] = flush(o.Beta1*m[i] + (1-o.Beta1)*grad)
 		v[i] = max(o.Beta2*v[i]+(1-o.Beta2)*grad*grad, tiny*tiny)
-		w[i] = flush(o.Shrink*w[i] - o.Rate*m[i]/(sqrt(v[i])*o.Correction+o.Epsilon))
+		w[i] = o.Shrink*w[i] - o.Rate*m[i]/(sqrt(v[i])*o.Correction+o.Epsilon)
 	}
 }
 
@@ -79,6 +82,7 @@ func RMSProp(w, g, square, velocity []float32, o *RMSPropStep) {
 
 func rmsPropGo(w, g, square, velocity []float32, o RMSPropStep) {
 	for i := range w {
+		w[i] = flush(w[i])
 		grad := g[i] + o.Decay*w[i]
 		square[i] = max(o.Alpha*square[i]+(1-o.Alpha)*grad*grad, tiny*tiny)
 		direction := grad / (sqrt(square[i]) + o.Epsilon)
@@ -86,7 +90,7 @@ func rmsPropGo(w, g, square, velocity []float32, o RMSPropStep) {
 			velocity[i] = flush(o.Momentum*velocity[i] + direction)
 			direction = velocity[i]
 		}
-		w[i] = flush(w[i] - o.Rate*direction)
+		w[i] -= o.Rate * direction
 	}
 }
 

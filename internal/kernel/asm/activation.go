@@ -83,6 +83,7 @@ func forward(name string, f func(x vec) vec, options ...string) {
 // backward emits dx = dy·slope(at).
 func backward(name string, slope func(at vec) vec, options ...string) {
 	function(name+"Grad", signature("dx, dy, at", options), func() {
+		hold(0, 1)
 		elementwise("dx", []string{"dy", "at"}, func(x ...vec) vec { return flush(mul(x[0], slope(x[1]))) })
 	})
 }

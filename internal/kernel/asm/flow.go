@@ -19,6 +19,7 @@ func function(name, signature string, body func()) {
 	TEXT(name+"AVX2", NOSPLIT, "func"+signature)
 	Pragma("noescape")
 	labels = 0
+	clear(held)
 	body()
 	leave()
 }

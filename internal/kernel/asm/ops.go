@@ -17,6 +17,7 @@ type vec = reg.VecVirtual
 const (
 	lanes       = 8
 	vectorBytes = 4 * lanes
+	allButSign  = 1<<31 - 1
 	tiny        = 0x1p-60 // as in package kernel
 )
 
@@ -34,8 +35,8 @@ func div(a vec, b Op) vec { return emit(VDIVPS, b, a) }
 func and(a vec, b Op) vec { return emit(VANDPS, b, a) }
 func or(a vec, b Op) vec  { return emit(VORPS, b, a) }
 func sqrt(a vec) vec      { return emit(VSQRTPS, a) }
-func abs(a vec) vec       { return and(a, bits(0x7fffffff)) }
-func negate(a vec) vec    { return emit(VXORPS, bits(0x80000000), a) }
+func abs(a vec) vec       { return and(a, bits(allButSign)) }
+func negate(a vec) vec    { return emit(VXORPS, bits(1<<31), a) }
 func one() vec            { return load(number(1)) }
 
 func zero() vec {
@@ -108,10 +109,29 @@ func polynomial(x vec, c ...float64) vec {
 	return result
 }
 
-var constants = map[uint32]Mem{}
+var (
+	constants = map[uint32]Mem{}
+	held      = map[uint32]vec{} // in the present function
+)
 
-// bits returns a vector in memory with the pattern in every lane.
-func bits(pattern uint32) Mem {
+// hold keeps what flush needs, and the given numbers, in registers. A short loop
+// is otherwise bound by its loads.
+func hold(numbers ...float32) {
+	patterns := []uint32{allButSign, math.Float32bits(tiny)}
+	for _, x := range numbers {
+		patterns = append(patterns, math.Float32bits(x))
+	}
+	for _, pattern := range patterns {
+		delete(held, pattern) // another branch may have loaded it
+		held[pattern] = load(bits(pattern))
+	}
+}
+
+// bits returns a vector with the pattern in every lane.
+func bits(pattern uint32) Op {
+	if v, ok := held[pattern]; ok {
+		return v
+	}
 	if _, ok := constants[pattern]; !ok {
 		constants[pattern] = GLOBL(fmt.Sprintf("x%08x", pattern), RODATA|NOPTR)
 		for offset := 0; offset < vectorBytes; offset += 8 {
@@ -121,7 +141,7 @@ func bits(pattern uint32) Mem {
 	return constants[pattern]
 }
 
-func number(x float64) Mem { return bits(math.Float32bits(float32(x))) }
+func number(x float64) Op { return bits(math.Float32bits(float32(x))) }
 
 // fold combines the lanes of v, and leaves the result in all of them.
 func fold(v vec, combine func(vec, Op) vec) vec {

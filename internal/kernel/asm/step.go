@@ -21,11 +21,12 @@ func setting(name string) vec { return broadcast(Param("o").Field(name)) }
 // descend emits w -= rate·direction(g + decay·w).
 func descend(rate, decay vec, direction func(c cursor, grad vec) vec) {
 	w, g := base("w"), base("g")
+	hold()
 	sweep(length("w"), func(c cursor) {
-		weight, grad := c.load(w), c.load(g)
+		weight, grad := flush(c.load(w)), c.load(g)
 		VFMADD231PS(weight, decay, grad)
 		VFNMADD231PS(direction(c, grad), rate, weight)
-		c.store(w, flush(weight))
+		c.store(w, weight)
 	})
 }
 
@@ -67,14 +68,15 @@ func adam() {
 	rate, decay, shrink := setting("Rate"), setting("Decay"), setting("Shrink")
 	beta1, correction, epsilon := setting("Beta1"), setting("Correction"), setting("Epsilon")
 	rest1, root := sub(one(), beta1), meanSquare("v", setting("Beta2"))
+	hold()
 	sweep(length("w"), func(c cursor) {
-		weight, grad := c.load(w), c.load(g)
+		weight, grad := flush(c.load(w)), c.load(g)
 		VFMADD231PS(weight, decay, grad)
 		size := root(c, grad)
 		VFMADD213PS(epsilon, correction, size)
 		weight = mul(weight, shrink)
 		VFNMADD231PS(div(gather(c, m, beta1, mul(grad, rest1)), size), rate, weight)
-		c.store(w, flush(weight))
+		c.store(w, weight)
 	})
 }
 

@@ -1,0 +1,49 @@
+package model
+
+import (
+	"math/bits"
+	"math/rand/v2"
+
+	"example.com/nnctl/layer"
+)
+
+// bandInputs is the fewest inputs that are worth a thread's while to fetch.
+const bandInputs = 1 << 12
+
+// A loader fills a learner's batches. In a large one each thread fetches the band of rows that it
+// will go on to work with.
+type loader struct {
+	from    *examples
+	network *layer.Network
+	threads int
+
+	batch *Batch
+	picks []int
+	bands int
+}
+
+func (l *loader) load(b *Batch, rows []int) {
+	inputs := layer.Floats(b.Input)
+	if len(inputs) < 2*bandInputs || l.threads < 2 {
+		l.from.fill(inputs, layer.Floats(b.Target), rows, b.Input.Shape()[1])
+		return
+	}
+	l.batch, l.picks, l.bands = b, rows, min(l.threads, len(rows), len(inputs)/bandInputs)
+	l.network.Parallel(l.bands, l)
+}
+
+// Do fills one band.
+func (l *loader) Do(band, _ int) {
+	start, end := band*len(l.picks)/l.bands, (band+1)*len(l.picks)/l.bands
+	inputs, outputs := l.network.Inputs(), l.network.Outputs()
+	l.from.fill(layer.Floats(l.batch.Input)[start*inputs:end*inputs], layer.Floats(l.batch.Target)[start*outputs:end*outputs], l.picks[start:end], inputs)
+}
+
+// shuffle is that of Fisher and Yates. The calls in rand.Shuffle would be a twentieth of a one-row step.
+func shuffle(order []int, seed uint64) {
+	source := rand.NewPCG(seed, 0)
+	for i := range order {
+		j, _ := bits.Mul64(source.Uint64(), uint64(i+1))
+		order[i], order[j] = order[j], order[i]
+	}
+}
