@@ -68,12 +68,18 @@ func (e *examples) fill(inputs, targets []float32, rows []int, width int) {
 
 func gather(dst, matrix []float32, rows []int, width int) {
 	for i, row := range rows {
-		to, from := dst[i*width:][:width], matrix[row*width:][:width]
-		if width > 2 {
-			copy(to, from)
-		} else {
-			to[0], to[width-1] = from[0], from[width-1] // a call would take longer
-		}
+		copyRow(dst[i*width:][:width], matrix, row)
+	}
+}
+
+func copyRow(dst, matrix []float32, row int) {
+	start := row * len(dst)
+	if len(dst) > 4 {
+		copy(dst, matrix[start:])
+		return
+	}
+	for i := range dst { // for so few, a call would take longer
+		dst[i] = matrix[start+i]
 	}
 }
 

@@ -24,12 +24,16 @@ type loader struct {
 
 func (l *loader) load(b *Batch, rows []int) {
 	inputs := layer.Floats(b.Input)
-	if len(inputs) < 2*bandInputs || l.threads < 2 {
-		l.from.fill(inputs, layer.Floats(b.Target), rows, b.Input.Shape()[1])
-		return
+	switch {
+	case len(rows) == 1 && l.from.inputs != nil:
+		copyRow(inputs, l.from.inputs, rows[0])
+		copyRow(layer.Floats(b.Target), l.from.targets, rows[0])
+	case len(inputs) < 2*bandInputs || l.threads < 2:
+		l.from.load(b, rows)
+	default:
+		l.batch, l.picks, l.bands = b, rows, min(l.threads, len(rows), len(inputs)/bandInputs)
+		l.network.Parallel(l.bands, l)
 	}
-	l.batch, l.picks, l.bands = b, rows, min(l.threads, len(rows), len(inputs)/bandInputs)
-	l.network.Parallel(l.bands, l)
 }
 
 // Do fills one band.

@@ -7,14 +7,15 @@
 // func addAVX2(dst []float32, a []float32, b []float32)
 // Requires: AVX
 TEXT ·addAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ a_base+24(FP), CX
-	MOVQ b_base+48(FP), DX
-	MOVQ dst_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (CX)(SI*4), Y0
@@ -45,14 +46,15 @@ skip3:
 // func subAVX2(dst []float32, a []float32, b []float32)
 // Requires: AVX
 TEXT ·subAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ a_base+24(FP), CX
-	MOVQ b_base+48(FP), DX
-	MOVQ dst_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (CX)(SI*4), Y0
@@ -83,14 +85,15 @@ skip3:
 // func mulAVX2(dst []float32, a []float32, b []float32)
 // Requires: AVX
 TEXT ·mulAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ a_base+24(FP), CX
-	MOVQ b_base+48(FP), DX
-	MOVQ dst_len+8(FP), BX
-	XORL SI, SI
-	MOVQ BX, DI
-	ANDQ $-8, DI
-	JEQ  skip1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	MOVQ    dst_len+8(FP), BX
+	XORL    SI, SI
+	MOVQ    BX, DI
+	ANDQ    $-8, DI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (CX)(SI*4), Y0
@@ -121,15 +124,16 @@ skip3:
 // func mulAddAVX2(dst []float32, a []float32, b []float32)
 // Requires: AVX, FMA3
 TEXT ·mulAddAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ a_base+24(FP), CX
-	MOVQ b_base+48(FP), DX
-	MOVQ dst_base+0(FP), BX
-	MOVQ dst_len+8(FP), SI
-	XORL DI, DI
-	MOVQ SI, R8
-	ANDQ $-8, R8
-	JEQ  skip1
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    a_base+24(FP), CX
+	MOVQ    b_base+48(FP), DX
+	MOVQ    dst_base+0(FP), BX
+	MOVQ    dst_len+8(FP), SI
+	XORL    DI, DI
+	MOVQ    SI, R8
+	ANDQ    $-8, R8
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS     (CX)(DI*4), Y0
@@ -172,6 +176,7 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-52
 	MOVQ         DX, SI
 	ANDQ         $-8, SI
 	JEQ          skip1
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS (CX)(BX*4), Y1
@@ -209,6 +214,7 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
 	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip1
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS     (CX)(SI*4), Y1
@@ -373,13 +379,14 @@ skip3:
 // func expAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -506,13 +513,14 @@ GLOBL x40000000<>(SB), RODATA|NOPTR, $32
 // func logAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·logAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS     (CX)(BX*4), Y0
@@ -685,13 +693,14 @@ GLOBL xff800000<>(SB), RODATA|NOPTR, $32
 // func sigmoidAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -836,6 +845,7 @@ TEXT ·sigmoidGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y2
@@ -888,13 +898,14 @@ GLOBL x21800000<>(SB), RODATA|NOPTR, $32
 // func tanhAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -1009,6 +1020,7 @@ TEXT ·tanhGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y3
@@ -1049,13 +1061,14 @@ skip3:
 // func reluAVX2(y []float32, x []float32)
 // Requires: AVX
 TEXT ·reluAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (CX)(BX*4), Y0
@@ -1098,6 +1111,7 @@ TEXT ·reluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS (CX)(SI*4), Y4
@@ -1142,13 +1156,14 @@ skip3:
 // func leakyReLUAVX2(y []float32, x []float32, slope float32)
 // Requires: AVX
 TEXT ·leakyReLUAVX2(SB), NOSPLIT, $0-52
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -1205,6 +1220,7 @@ TEXT ·leakyReLUGradAVX2(SB), NOSPLIT, $0-76
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y4
@@ -1251,13 +1267,14 @@ skip3:
 // func eluAVX2(y []float32, x []float32, alpha float32, scale float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·eluAVX2(SB), NOSPLIT, $0-56
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -1356,6 +1373,7 @@ TEXT ·eluGradAVX2(SB), NOSPLIT, $0-80
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y4
@@ -1448,13 +1466,14 @@ skip3:
 // func siluAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·siluAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -1545,6 +1564,7 @@ TEXT ·siluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y3
@@ -1643,13 +1663,14 @@ GLOBL x42b00000<>(SB), RODATA|NOPTR, $32
 // func geluAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·geluAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -1826,6 +1847,7 @@ TEXT ·geluGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y3
@@ -1950,13 +1972,14 @@ skip3:
 // func softplusAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
-	MOVQ y_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ y_len+8(FP), DX
-	XORL BX, BX
-	MOVQ DX, SI
-	ANDQ $-8, SI
-	JEQ  skip1
+	MOVQ    y_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	MOVQ    y_len+8(FP), DX
+	XORL    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $-8, SI
+	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(BX*4), Y0
@@ -2079,6 +2102,7 @@ TEXT ·softplusGradAVX2(SB), NOSPLIT, $0-72
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip1
+	PCALIGN $0x40
 
 loop2:
 	VMOVUPS      (CX)(SI*4), Y3
@@ -2423,6 +2447,7 @@ TEXT ·sgdAVX2(SB), NOSPLIT, $0-56
 	MOVQ         DX, SI
 	ANDQ         $-8, SI
 	JEQ          skip1
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS      (AX)(BX*4), Y4
@@ -2476,6 +2501,7 @@ TEXT ·momentumAVX2(SB), NOSPLIT, $0-88
 	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip2
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS      (CX)(SI*4), Y5
@@ -2533,6 +2559,7 @@ skip1:
 	MOVQ    BX, DI
 	ANDQ    $-8, DI
 	JEQ     skip6
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS      (CX)(SI*4), Y5
@@ -2610,6 +2637,7 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-124
 	MOVQ         SI, R8
 	ANDQ         $-8, R8
 	JEQ          skip1
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS      (AX)(DI*4), Y12
@@ -2709,6 +2737,7 @@ TEXT ·rmsPropAVX2(SB), NOSPLIT, $0-116
 	MOVQ         BX, DI
 	ANDQ         $-8, DI
 	JEQ          skip2
+	PCALIGN      $0x40
 
 loop3:
 	VMOVUPS      (AX)(SI*4), Y8
@@ -2772,6 +2801,7 @@ skip1:
 	MOVQ    SI, R8
 	ANDQ    $-8, R8
 	JEQ     skip6
+	PCALIGN $0x40
 
 loop7:
 	VMOVUPS      (DX)(DI*4), Y9
@@ -2853,6 +2883,7 @@ TEXT ·rpropAVX2(SB), NOSPLIT, $0-112
 	MOVQ         SI, R8
 	ANDQ         $-8, R8
 	JEQ          skip1
+	PCALIGN      $0x40
 
 loop2:
 	VMOVUPS      (CX)(DI*4), Y4

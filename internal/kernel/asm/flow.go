@@ -154,7 +154,12 @@ func (c cursor) store(p gp, v vec) {
 // sweep runs body over n numbers: whole vectors first, then one number at a
 // time. Every routine reads and writes short rows in those same pieces, so a
 // load gets its value straight from the store before it. Masks would stall.
-func sweep(n gp, body func(cursor)) {
+func sweep(n gp, body func(cursor)) { sweepAligned(false, n, body) }
+
+// longSweep is a sweep that may be long enough to gain from an aligned loop.
+func longSweep(n gp, body func(cursor)) { sweepAligned(true, n, body) }
+
+func sweepAligned(aligned bool, n gp, body func(cursor)) {
 	index, whole := nought(), clone(n)
 	ANDQ(I8(-lanes), whole)
 	pass := func(single bool, step int, end gp) {
@@ -164,7 +169,12 @@ func sweep(n gp, body func(cursor)) {
 			CMPQ(index, end)
 		})
 	}
-	unless(JEQ, func() { pass(false, lanes, whole) })
+	unless(JEQ, func() {
+		if aligned {
+			alignLoop()
+		}
+		pass(false, lanes, whole)
+	})
 	CMPQ(index, n)
 	unless(JGE, func() { pass(true, 1, n) })
 }
@@ -175,7 +185,7 @@ func elementwise(dst string, in []string, f func(x ...vec) vec) {
 	for i, name := range in {
 		sources[i] = base(name)
 	}
-	sweep(length(dst), func(c cursor) {
+	longSweep(length(dst), func(c cursor) {
 		x := make([]vec, len(in))
 		for i, p := range sources {
 			x[i] = c.load(p)

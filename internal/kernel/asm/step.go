@@ -22,7 +22,7 @@ func setting(name string) vec { return broadcast(Param("o").Field(name)) }
 func descend(rate, decay vec, direction func(c cursor, grad vec) vec) {
 	w, g := base("w"), base("g")
 	hold()
-	sweep(length("w"), func(c cursor) {
+	longSweep(length("w"), func(c cursor) {
 		weight, grad := flush(c.load(w)), c.load(g)
 		VFMADD231PS(weight, decay, grad)
 		VFNMADD231PS(direction(c, grad), rate, weight)
@@ -69,7 +69,7 @@ func adam() {
 	beta1, correction, epsilon := setting("Beta1"), setting("Correction"), setting("Epsilon")
 	rest1, root := sub(one(), beta1), meanSquare("v", setting("Beta2"))
 	hold()
-	sweep(length("w"), func(c cursor) {
+	longSweep(length("w"), func(c cursor) {
 		weight, grad := flush(c.load(w)), c.load(g)
 		VFMADD231PS(weight, decay, grad)
 		size := root(c, grad)
@@ -96,7 +96,7 @@ func rmsProp() {
 func rprop() {
 	w, g, previous, steps := base("w"), base("g"), base("previous"), base("step")
 	shrink, grow, least, most := setting("Shrink"), setting("Grow"), setting("Min"), setting("Max")
-	sweep(length("w"), func(c cursor) {
+	longSweep(length("w"), func(c cursor) {
 		grad := c.load(g)
 		sign := choose(greater(grad, number(0)), number(1), choose(less(grad, number(0)), number(-1), grad))
 		turn := mul(sign, c.load(previous))
