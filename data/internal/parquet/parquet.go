@@ -1,7 +1,6 @@
 // Package parquet reads a Parquet file of flat columns as a book of one sheet, a page of each column at a time.
 //
-// Most writers store no checksums, so damage inside a page can go unseen. parquet-go also trusts the
-// run lengths in a page, and a damaged one can make it allocate gigabytes.
+// Most writers store no checksums, so damage inside a page can go unseen.
 package parquet
 
 import (
@@ -22,6 +21,9 @@ var errEncrypted = errors.New("the Parquet file is encrypted; save a copy withou
 // Open reads a file's schema. The book reads from r until it is closed.
 func Open(r io.ReaderAt, size int64) (_ grid.Book, err error) {
 	defer recoverDamage(&err)
+	if err := checkFooter(r, size); err != nil {
+		return nil, damaged(err)
+	}
 	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		if strings.Contains(err.Error(), "DecryptionConfig") { // The library has no error value for this.
@@ -48,6 +50,7 @@ func recoverDamage(err *error) {
 type book struct {
 	file    *parquet.File
 	columns []column
+	checked int // row groups
 }
 
 type column struct {
@@ -65,6 +68,22 @@ func (b *book) Sheets() []grid.Sheet {
 }
 
 func (b *book) Close() error { return nil }
+
+// check checks the pages of a row group, unless an earlier pass has.
+func (b *book) check(group int) error {
+	if group < b.checked {
+		return nil
+	}
+	var pages checker
+	for _, c := range b.columns {
+		chunk := &b.file.Metadata().RowGroups[group].Columns[c.index].MetaData
+		if err := pages.checkChunk(b.file, b.file.Root().Columns()[c.index], chunk); err != nil {
+			return fmt.Errorf("column %q: %w", c.name, damaged(err))
+		}
+	}
+	b.checked++
+	return nil
+}
 
 func flatColumns(file *parquet.File) ([]column, error) {
 	fields := file.Root().Columns()

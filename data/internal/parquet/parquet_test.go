@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/deprecated"
 
 	"example.com/nnctl/data/internal/grid"
@@ -20,7 +21,7 @@ import (
 
 var reader = gridtest.Reader(Open)
 
-func fromPolars(t *testing.T) []byte {
+func fromPolars(t testing.TB) []byte {
 	file, err := os.ReadFile("testdata/types.parquet")
 	if err != nil {
 		t.Fatal(err)
@@ -28,7 +29,7 @@ func fromPolars(t *testing.T) []byte {
 	return file
 }
 
-func write[Row any](t *testing.T, rows []Row, options ...parquet.WriterOption) []byte {
+func write[Row any](t testing.TB, rows []Row, options ...parquet.WriterOption) []byte {
 	var file bytes.Buffer
 	if err := parquet.Write(&file, rows, options...); err != nil {
 		t.Fatal(err)
@@ -145,4 +146,55 @@ func TestDamagedFooterLosesNoRows(t *testing.T) {
 		}
 		file[i] ^= 0x06
 	}
+}
+
+const encodedRows = 200
+
+// everyEncoding returns one table with each compression, and both versions of a page.
+func everyEncoding(t testing.TB) (files [][]byte) {
+	type row struct {
+		Plain    *float64 `parquet:",optional"`
+		Label    string   `parquet:",dict"`
+		Delta    int64    `parquet:",delta"`
+		Prefixed string   `parquet:",delta"`
+		Text     string
+		Truth    bool
+	}
+	rows := make([]row, encodedRows)
+	for i := range rows {
+		rows[i] = row{nil, strconv.Itoa(i / 70), int64(i * i), "p" + strconv.Itoa(i), "t", i > 50}
+	}
+	rows[9].Plain = new(0.5)
+	for i, codec := range []compress.Codec{&parquet.Uncompressed, &parquet.Uncompressed, &parquet.Snappy, &parquet.Lz4Raw, &parquet.Zstd, &parquet.Gzip, &parquet.Brotli} {
+		files = append(files, write(t, rows, parquet.Compression(codec), parquet.DataPageVersion(1+i%2), parquet.SkipPageBounds("Text")))
+	}
+	return files
+}
+
+func TestEveryEncoding(t *testing.T) {
+	want := []grid.Cell{gridtest.Number(0.5), grid.TextCell("0"), gridtest.Number(81), grid.TextCell("p9"), grid.TextCell("t"), grid.BoolCell(false)}
+	for i, file := range everyEncoding(t) {
+		if _, contents, err := reader.Read(file); err != nil || len(contents[0]) != encodedRows || !slices.Equal(contents[0][10], want) {
+			t.Errorf("file %d is misread (%v)", i, err)
+		}
+	}
+}
+
+func TestDamagedLengthsTakeLittleMemory(t *testing.T) {
+	for _, file := range everyEncoding(t)[:5] {
+		for at := 4; at < len(file)-8; at++ {
+			damaged := slices.Clone(file)
+			copy(damaged[at:], "\xfe\xff\xff\xff\x03") // nearly 2^30, as a length or a count
+			if reader.Survives(t, damaged); t.Failed() {
+				t.Fatalf("after damage at byte %d", at)
+			}
+		}
+	}
+}
+
+func FuzzOpen(f *testing.F) {
+	for _, file := range append(everyEncoding(f), fromPolars(f)) {
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) { reader.Survives(t, file) })
 }

@@ -16,16 +16,15 @@ const batchCells = 4096
 func (b *book) Rows(int) (grid.Rows, error) {
 	height := max(1, batchCells/max(1, len(b.columns)))
 	return &rows{
-		columns: b.columns,
-		groups:  b.file.RowGroups(),
-		values:  make([]parquet.Value, height),
-		batch:   make([]grid.Cell, height*len(b.columns)),
+		book:   b,
+		values: make([]parquet.Value, height),
+		batch:  make([]grid.Cell, height*len(b.columns)),
 	}, nil
 }
 
 type rows struct {
-	columns []column
-	groups  []parquet.RowGroup               // those not yet begun
+	*book
+	begun   int                              // row groups
 	readers []parquet.ColumnChunkValueReader // of the current group
 	left    int64                            // its rows not yet in a batch
 	values  []parquet.Value
@@ -79,11 +78,14 @@ func (r *rows) nextGroup() error {
 	if err := r.Close(); err != nil {
 		return err
 	}
-	if len(r.groups) == 0 || len(r.columns) == 0 {
+	if r.begun == len(r.file.RowGroups()) || len(r.columns) == 0 {
 		return io.EOF
 	}
-	group := r.groups[0]
-	r.groups, r.left = r.groups[1:], group.NumRows()
+	if err := r.check(r.begun); err != nil {
+		return err
+	}
+	group := r.file.RowGroups()[r.begun]
+	r.begun, r.left = r.begun+1, group.NumRows()
 	chunks := group.ColumnChunks()
 	for _, c := range r.columns {
 		if count := chunks[c.index].NumValues(); count != r.left {

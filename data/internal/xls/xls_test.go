@@ -214,8 +214,7 @@ func FuzzOpen(f *testing.F) {
 	f.Add(everyRecord())
 	f.Add(course(f))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		_, contents, _ := reader.Read(file)
-		for _, lines := range contents {
+		for _, lines := range reader.Survives(t, file) {
 			for line, cells := range lines {
 				if line < 1 || len(cells) > maxColumns {
 					t.Errorf("row %d has %d cells", line, len(cells))

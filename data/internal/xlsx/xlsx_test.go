@@ -169,8 +169,7 @@ func TestTruncatedAnywhere(t *testing.T) {
 func FuzzParts(f *testing.F) {
 	f.Add(everyCell, bookXML(""))
 	f.Fuzz(func(t *testing.T, sheet, book string) {
-		_, contents, _ := reader.Read(workbook(t, sheet, map[string]string{"x/book.xml": book}))
-		for _, lines := range contents {
+		for _, lines := range reader.Survives(t, workbook(t, sheet, map[string]string{"x/book.xml": book})) {
 			for line, cells := range lines {
 				if line < 1 || len(cells) > excelize.MaxColumns {
 					t.Errorf("row %d has %d cells", line, len(cells))

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +74,25 @@ func (open Reader) Refuses(t *testing.T, file []byte, reason string) {
 	if _, _, err := open.Read(file); err == nil || !strings.Contains(err.Error(), reason) {
 		t.Errorf("a file of %d bytes gave the error %v, want one that says %q", len(file), err, reason)
 	}
+}
+
+// Frugally fails the test if f allocates far more than a small file could need.
+func Frugally(t testing.TB, f func()) {
+	t.Helper()
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(allocated[:1])
+	f()
+	metrics.Read(allocated[1:])
+	if size := allocated[1].Value.Uint64() - allocated[0].Value.Uint64(); size > 64<<20 {
+		t.Errorf("%d MiB were allocated", size>>20)
+	}
+}
+
+// Survives reads a small file that may be damaged, and returns the rows of its sheets if it can.
+func (open Reader) Survives(t testing.TB, file []byte) (contents []Lines) {
+	t.Helper()
+	Frugally(t, func() { _, contents, _ = open.Read(file) })
+	return contents
 }
 
 // Number returns a cell that holds x.
