@@ -23,15 +23,6 @@ func scaleAVX2(dst []float32, a []float32, k float32)
 func addScaledAVX2(dst []float32, a []float32, k float32)
 
 //go:noescape
-func sumAVX2(a []float32) float32
-
-//go:noescape
-func dotAVX2(a []float32, b []float32) float32
-
-//go:noescape
-func sumSquaresAVX2(a []float32) float64
-
-//go:noescape
 func expAVX2(y []float32, x []float32)
 
 //go:noescape
@@ -86,15 +77,6 @@ func softplusAVX2(y []float32, x []float32)
 func softplusGradAVX2(dx []float32, dy []float32, at []float32)
 
 //go:noescape
-func subtractMaxAVX2(y []float32, x []float32, width int)
-
-//go:noescape
-func normalizeAVX2(y []float32, width int)
-
-//go:noescape
-func softmaxGradAVX2(dx []float32, dy []float32, y []float32, width int)
-
-//go:noescape
 func sgdAVX2(w []float32, g []float32, rate float32, decay float32)
 
 //go:noescape
@@ -116,6 +98,27 @@ func multiplyStripAVX2(s *strip)
 func addPanelRowsAVX2(sums []float32, s *strip)
 
 //go:noescape
+func multiplyMarkedAVX2(masks []uint64, s *strip)
+
+//go:noescape
+func sumAVX2(a []float32) float32
+
+//go:noescape
+func dotAVX2(a []float32, b []float32) float32
+
+//go:noescape
+func sumSquaresAVX2(a []float32) float64
+
+//go:noescape
+func subtractMaxAVX2(y []float32, x []float32, width int)
+
+//go:noescape
+func normalizeAVX2(y []float32, width int)
+
+//go:noescape
+func softmaxGradAVX2(dx []float32, dy []float32, y []float32, width int)
+
+//go:noescape
 func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 
 //go:noescape
@@ -123,9 +126,6 @@ func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int, r
 
 //go:noescape
 func markNonzerosAVX2(masks []uint64, s *strip)
-
-//go:noescape
-func multiplyMarkedAVX2(masks []uint64, s *strip)
 
 //go:noescape
 func forwardRowAVX2(f *Affine, x *float32, y *float32)

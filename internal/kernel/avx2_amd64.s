@@ -244,138 +244,6 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func sumAVX2(a []float32) float32
-// Requires: AVX
-TEXT ·sumAVX2(SB), NOSPLIT, $0-28
-	MOVQ   a_base+0(FP), AX
-	MOVQ   a_len+8(FP), CX
-	VXORPS Y0, Y0, Y0
-	XORL   DX, DX
-	MOVQ   CX, BX
-	ANDQ   $-8, BX
-	JEQ    skip1
-
-loop2:
-	VMOVUPS (AX)(DX*4), Y1
-	VADDPS  Y1, Y0, Y0
-	ADDQ    $0x08, DX
-	CMPQ    DX, BX
-	JLT     loop2
-
-skip1:
-	CMPQ DX, CX
-	JGE  skip3
-
-loop4:
-	VMOVSS (AX)(DX*4), X1
-	VADDPS Y1, Y0, Y0
-	ADDQ   $0x01, DX
-	CMPQ   DX, CX
-	JLT    loop4
-
-skip3:
-	VPERM2F128 $0x21, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, ret+24(FP)
-	VZEROUPPER
-	RET
-
-// func dotAVX2(a []float32, b []float32) float32
-// Requires: AVX
-TEXT ·dotAVX2(SB), NOSPLIT, $0-52
-	MOVQ   a_base+0(FP), AX
-	MOVQ   b_base+24(FP), CX
-	MOVQ   a_len+8(FP), DX
-	VXORPS Y0, Y0, Y0
-	XORL   BX, BX
-	MOVQ   DX, SI
-	ANDQ   $-8, SI
-	JEQ    skip1
-
-loop2:
-	VMOVUPS (AX)(BX*4), Y1
-	VMOVUPS (CX)(BX*4), Y2
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	ADDQ    $0x08, BX
-	CMPQ    BX, SI
-	JLT     loop2
-
-skip1:
-	CMPQ BX, DX
-	JGE  skip3
-
-loop4:
-	VMOVSS (AX)(BX*4), X1
-	VMOVSS (CX)(BX*4), X2
-	VMULPS Y2, Y1, Y1
-	VADDPS Y1, Y0, Y0
-	ADDQ   $0x01, BX
-	CMPQ   BX, DX
-	JLT    loop4
-
-skip3:
-	VPERM2F128 $0x21, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, ret+48(FP)
-	VZEROUPPER
-	RET
-
-// func sumSquaresAVX2(a []float32) float64
-// Requires: AVX, FMA3
-TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-32
-	MOVQ   a_base+0(FP), AX
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   a_len+8(FP), CX
-	XORL   DX, DX
-	MOVQ   CX, BX
-	ANDQ   $-8, BX
-	JEQ    skip1
-
-loop2:
-	VMOVUPS     (AX)(DX*4), Y2
-	VCVTPS2PD   X2, Y3
-	VFMADD231PD Y3, Y3, Y0
-	VPERM2F128  $0x21, Y2, Y2, Y2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD Y2, Y2, Y1
-	ADDQ        $0x08, DX
-	CMPQ        DX, BX
-	JLT         loop2
-
-skip1:
-	CMPQ DX, CX
-	JGE  skip3
-
-loop4:
-	VMOVSS      (AX)(DX*4), X2
-	VCVTPS2PD   X2, Y3
-	VFMADD231PD Y3, Y3, Y0
-	VPERM2F128  $0x21, Y2, Y2, Y2
-	VCVTPS2PD   X2, Y2
-	VFMADD231PD Y2, Y2, Y1
-	ADDQ        $0x01, DX
-	CMPQ        DX, CX
-	JLT         loop4
-
-skip3:
-	VADDPD     Y0, Y1, Y0
-	VPERM2F128 $0x21, Y0, Y0, Y1
-	VADDPD     Y0, Y1, Y0
-	VHADDPD    Y0, Y0, Y0
-	VMOVSD     X0, ret+24(FP)
-	VZEROUPPER
-	RET
-
 // func expAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expAVX2(SB), NOSPLIT, $0-48
@@ -548,13 +416,13 @@ loop2:
 	VMULPS      Y4, Y2, Y2
 	VMOVUPS     Y2, Y2
 	VFMADD231PS x3f317218<>+0(SB), Y1, Y2
-	VCMPPS      $0x1e, x00000000<>+0(SB), Y0, Y1
-	VCMPPS      $0x11, x7f800000<>+0(SB), Y0, Y3
-	VANDPS      Y3, Y1, Y1
-	VCMPPS      $0x00, x00000000<>+0(SB), Y0, Y3
-	VSQRTPS     Y0, Y0
-	VBLENDVPS   Y3, xff800000<>+0(SB), Y0, Y0
-	VBLENDVPS   Y1, Y2, Y0, Y0
+	VCMPPS      $0x00, x00000000<>+0(SB), Y0, Y1
+	VSQRTPS     Y0, Y3
+	VBLENDVPS   Y1, xff800000<>+0(SB), Y3, Y1
+	VCMPPS      $0x1e, x00000000<>+0(SB), Y0, Y3
+	VCMPPS      $0x11, x7f800000<>+0(SB), Y0, Y0
+	VBLENDVPS   Y0, Y2, Y1, Y0
+	VBLENDVPS   Y3, Y0, Y1, Y0
 	VMOVUPS     Y0, (AX)(BX*4)
 	ADDQ        $0x08, BX
 	CMPQ        BX, SI
@@ -590,13 +458,13 @@ loop4:
 	VMULPS      Y4, Y2, Y2
 	VMOVUPS     Y2, Y2
 	VFMADD231PS x3f317218<>+0(SB), Y1, Y2
-	VCMPPS      $0x1e, x00000000<>+0(SB), Y0, Y1
-	VCMPPS      $0x11, x7f800000<>+0(SB), Y0, Y3
-	VANDPS      Y3, Y1, Y1
-	VCMPPS      $0x00, x00000000<>+0(SB), Y0, Y3
-	VSQRTPS     Y0, Y0
-	VBLENDVPS   Y3, xff800000<>+0(SB), Y0, Y0
-	VBLENDVPS   Y1, Y2, Y0, Y0
+	VCMPPS      $0x00, x00000000<>+0(SB), Y0, Y1
+	VSQRTPS     Y0, Y3
+	VBLENDVPS   Y1, xff800000<>+0(SB), Y3, Y1
+	VCMPPS      $0x1e, x00000000<>+0(SB), Y0, Y3
+	VCMPPS      $0x11, x7f800000<>+0(SB), Y0, Y0
+	VBLENDVPS   Y0, Y2, Y1, Y0
+	VBLENDVPS   Y3, Y0, Y1, Y0
 	VMOVSS      X0, (AX)(BX*4)
 	ADDQ        $0x01, BX
 	CMPQ        BX, DX
@@ -678,17 +546,17 @@ DATA x00000000<>+16(SB)/8, $0x0000000000000000
 DATA x00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x00000000<>(SB), RODATA|NOPTR, $32
 
-DATA x7f800000<>+0(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+8(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+16(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+24(SB)/8, $0x7f8000007f800000
-GLOBL x7f800000<>(SB), RODATA|NOPTR, $32
-
 DATA xff800000<>+0(SB)/8, $0xff800000ff800000
 DATA xff800000<>+8(SB)/8, $0xff800000ff800000
 DATA xff800000<>+16(SB)/8, $0xff800000ff800000
 DATA xff800000<>+24(SB)/8, $0xff800000ff800000
 GLOBL xff800000<>(SB), RODATA|NOPTR, $32
+
+DATA x7f800000<>+0(SB)/8, $0x7f8000007f800000
+DATA x7f800000<>+8(SB)/8, $0x7f8000007f800000
+DATA x7f800000<>+16(SB)/8, $0x7f8000007f800000
+DATA x7f800000<>+24(SB)/8, $0x7f8000007f800000
+GLOBL x7f800000<>(SB), RODATA|NOPTR, $32
 
 // func sigmoidAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
@@ -855,7 +723,7 @@ loop2:
 	VMULPS       Y4, Y2, Y2
 	VANDPS       Y0, Y2, Y3
 	VCMPPS       $0x15, Y1, Y3, Y3
-	VANDPS       Y3, Y2, Y2
+	VANDPS       Y2, Y3, Y2
 	VMOVUPS      Y2, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
@@ -873,7 +741,7 @@ loop4:
 	VMULPS       Y4, Y2, Y2
 	VANDPS       Y0, Y2, Y3
 	VCMPPS       $0x15, Y1, Y3, Y3
-	VANDPS       Y3, Y2, Y2
+	VANDPS       Y2, Y3, Y2
 	VMOVSS       X2, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
@@ -934,7 +802,7 @@ loop2:
 	VDIVPS       Y0, Y1, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
@@ -971,7 +839,7 @@ loop4:
 	VDIVPS       Y0, Y1, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVSS       X0, (AX)(BX*4)
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
@@ -1030,7 +898,7 @@ loop2:
 	VMULPS       Y5, Y3, Y3
 	VANDPS       Y0, Y3, Y4
 	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
@@ -1048,7 +916,7 @@ loop4:
 	VMULPS       Y5, Y3, Y3
 	VANDPS       Y0, Y3, Y4
 	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
@@ -1123,7 +991,7 @@ loop2:
 	VMULPS  Y5, Y4, Y4
 	VANDPS  Y0, Y4, Y5
 	VCMPPS  $0x15, Y1, Y5, Y5
-	VANDPS  Y5, Y4, Y4
+	VANDPS  Y4, Y5, Y4
 	VMOVUPS Y4, (AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, DI
@@ -1143,7 +1011,7 @@ loop4:
 	VMULPS Y5, Y4, Y4
 	VANDPS Y0, Y4, Y5
 	VCMPPS $0x15, Y1, Y5, Y5
-	VANDPS Y5, Y4, Y4
+	VANDPS Y4, Y5, Y4
 	VMOVSS X4, (AX)(SI*4)
 	ADDQ   $0x01, SI
 	CMPQ   SI, BX
@@ -1175,7 +1043,7 @@ loop2:
 	VMULPS       Y1, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
@@ -1195,7 +1063,7 @@ loop4:
 	VMULPS       Y1, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVSS       X0, (AX)(BX*4)
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
@@ -1233,7 +1101,7 @@ loop2:
 	VMULPS       Y5, Y4, Y4
 	VANDPS       Y0, Y4, Y5
 	VCMPPS       $0x15, Y1, Y5, Y5
-	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y5, Y4
 	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
@@ -1254,7 +1122,7 @@ loop4:
 	VMULPS       Y5, Y4, Y4
 	VANDPS       Y0, Y4, Y5
 	VCMPPS       $0x15, Y1, Y5, Y5
-	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y5, Y4
 	VMOVSS       X4, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
@@ -1307,7 +1175,7 @@ loop2:
 	VMULPS       Y1, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
@@ -1348,7 +1216,7 @@ loop4:
 	VMULPS       Y1, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVSS       X0, (AX)(BX*4)
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
@@ -1409,7 +1277,7 @@ loop2:
 	VMULPS       Y5, Y4, Y4
 	VANDPS       Y0, Y4, Y5
 	VCMPPS       $0x15, Y1, Y5, Y5
-	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y5, Y4
 	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
@@ -1453,7 +1321,7 @@ loop4:
 	VMULPS       Y5, Y4, Y4
 	VANDPS       Y0, Y4, Y5
 	VCMPPS       $0x15, Y1, Y5, Y5
-	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y5, Y4
 	VMOVSS       X4, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
@@ -1502,7 +1370,7 @@ loop2:
 	VDIVPS       Y4, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
@@ -1539,7 +1407,7 @@ loop4:
 	VDIVPS       Y4, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVSS       X0, (AX)(BX*4)
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
@@ -1600,7 +1468,7 @@ loop2:
 	VMULPS       Y4, Y3, Y3
 	VANDPS       Y0, Y3, Y4
 	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
@@ -1644,7 +1512,7 @@ loop4:
 	VMULPS       Y4, Y3, Y3
 	VANDPS       Y0, Y3, Y4
 	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
@@ -1698,7 +1566,7 @@ loop2:
 	VMULPS       Y4, Y3, Y1
 	VANDPS       x7fffffff<>+0(SB), Y1, Y2
 	VCMPPS       $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y1, Y1
+	VANDPS       Y1, Y2, Y1
 	VMOVUPS      x3f800000<>+0(SB), Y2
 	VANDPS       x7fffffff<>+0(SB), Y0, Y3
 	VMOVUPS      x3e6d3389<>+0(SB), Y4
@@ -1712,13 +1580,14 @@ loop2:
 	VMULPS       x3ecc422a<>+0(SB), Y2, Y2
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y3, Y1, Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
-	VSUBPS       Y1, Y2, Y2
-	VBLENDVPS    Y0, Y1, Y2, Y1
+	VCMPPS       $0x11, x00000000<>+0(SB), Y0, Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMULPS       Y1, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	CMPQ         BX, SI
@@ -1754,7 +1623,7 @@ loop4:
 	VMULPS       Y4, Y3, Y1
 	VANDPS       x7fffffff<>+0(SB), Y1, Y2
 	VCMPPS       $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y1, Y1
+	VANDPS       Y1, Y2, Y1
 	VMOVUPS      x3f800000<>+0(SB), Y2
 	VANDPS       x7fffffff<>+0(SB), Y0, Y3
 	VMOVUPS      x3e6d3389<>+0(SB), Y4
@@ -1768,13 +1637,14 @@ loop4:
 	VMULPS       x3ecc422a<>+0(SB), Y2, Y2
 	VMULPS       Y1, Y2, Y1
 	VMULPS       Y3, Y1, Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
-	VSUBPS       Y1, Y2, Y2
-	VBLENDVPS    Y0, Y1, Y2, Y1
+	VCMPPS       $0x11, x00000000<>+0(SB), Y0, Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VBLENDVPS    Y2, Y1, Y3, Y1
 	VMULPS       Y1, Y0, Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS       $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y0, Y0
+	VANDPS       Y0, Y1, Y0
 	VMOVSS       X0, (AX)(BX*4)
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
@@ -1838,7 +1708,7 @@ TEXT ·geluGradAVX2(SB), NOSPLIT, $0-72
 	VMOVUPS x7fffffff<>+0(SB), Y0
 	VMOVUPS x21800000<>+0(SB), Y1
 	VMOVUPS x00000000<>+0(SB), Y2
-	VMOVUPS x3f800000<>+0(SB), Y2
+	VMOVUPS x3f800000<>+0(SB), Y3
 	MOVQ    dx_base+0(FP), AX
 	MOVQ    dy_base+24(FP), CX
 	MOVQ    at_base+48(FP), DX
@@ -1850,57 +1720,58 @@ TEXT ·geluGradAVX2(SB), NOSPLIT, $0-72
 	PCALIGN $0x40
 
 loop2:
-	VMOVUPS      (CX)(SI*4), Y3
-	VMOVUPS      (DX)(SI*4), Y4
-	VMULPS       xbf000000<>+0(SB), Y4, Y5
-	VMULPS       Y4, Y5, Y5
-	VMOVUPS      xc2ae999a<>+0(SB), Y6
-	VMAXPS       Y5, Y6, Y5
-	VMOVUPS      x42b20000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
-	VMOVUPS      x4b40007e<>+0(SB), Y6
-	VFMADD231PS  x3fb8aa3b<>+0(SB), Y5, Y6
-	VPSLLD       $0x17, Y6, Y7
-	VSUBPS       x4b40007e<>+0(SB), Y6, Y6
-	VMOVUPS      Y5, Y5
-	VFNMADD231PS x3f317218<>+0(SB), Y6, Y5
-	VMULPS       Y5, Y5, Y6
-	VMOVUPS      x3c88313e<>+0(SB), Y8
-	VFMADD213PS  x3dab9501<>+0(SB), Y5, Y8
-	VMOVUPS      x3eaaabd7<>+0(SB), Y9
-	VFMADD213PS  x3f7ffefe<>+0(SB), Y5, Y9
-	VFMADD213PS  Y9, Y6, Y8
-	VMOVUPS      x40000000<>+0(SB), Y9
-	VFMADD213PS  x40000000<>+0(SB), Y5, Y9
-	VFMADD213PS  Y9, Y6, Y8
-	VMULPS       Y8, Y7, Y5
-	VANDPS       Y0, Y5, Y6
-	VCMPPS       $0x15, Y1, Y6, Y6
-	VANDPS       Y6, Y5, Y5
-	VMOVUPS      Y2, Y6
-	VANDPS       Y0, Y4, Y7
-	VMOVUPS      x3e6d3389<>+0(SB), Y8
-	VFMADD213PS  Y2, Y7, Y8
-	VDIVPS       Y8, Y6, Y6
-	VMOVUPS      x3faa466f<>+0(SB), Y7
-	VFMADD213PS  xbfe91eea<>+0(SB), Y6, Y7
-	VFMADD213PS  x3fe40778<>+0(SB), Y6, Y7
-	VFMADD213PS  xbeb68f87<>+0(SB), Y6, Y7
-	VFMADD213PS  x3ea385fa<>+0(SB), Y6, Y7
-	VMULPS       x3ecc422a<>+0(SB), Y6, Y6
+	VMOVUPS      (CX)(SI*4), Y4
+	VMOVUPS      (DX)(SI*4), Y5
+	VMULPS       xbf000000<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y6
-	VMULPS       Y7, Y6, Y6
-	VMOVUPS      Y2, Y7
-	VSUBPS       Y6, Y7, Y7
-	VBLENDVPS    Y4, Y6, Y7, Y6
-	VMULPS       Y5, Y4, Y4
-	VMOVUPS      Y6, Y5
-	VFMADD231PS  x3ecc422a<>+0(SB), Y4, Y5
-	VMULPS       Y5, Y3, Y3
-	VANDPS       Y0, Y3, Y4
-	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVUPS      Y3, (AX)(SI*4)
+	VMOVUPS      xc2ae999a<>+0(SB), Y7
+	VMAXPS       Y6, Y7, Y6
+	VMOVUPS      x42b20000<>+0(SB), Y7
+	VMINPS       Y6, Y7, Y6
+	VMOVUPS      x4b40007e<>+0(SB), Y7
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y6, Y7
+	VPSLLD       $0x17, Y7, Y8
+	VSUBPS       x4b40007e<>+0(SB), Y7, Y7
+	VMOVUPS      Y6, Y6
+	VFNMADD231PS x3f317218<>+0(SB), Y7, Y6
+	VMULPS       Y6, Y6, Y7
+	VMOVUPS      x3c88313e<>+0(SB), Y9
+	VFMADD213PS  x3dab9501<>+0(SB), Y6, Y9
+	VMOVUPS      x3eaaabd7<>+0(SB), Y10
+	VFMADD213PS  x3f7ffefe<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMOVUPS      x40000000<>+0(SB), Y10
+	VFMADD213PS  x40000000<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMULPS       Y9, Y8, Y6
+	VANDPS       Y0, Y6, Y7
+	VCMPPS       $0x15, Y1, Y7, Y7
+	VANDPS       Y6, Y7, Y6
+	VMOVUPS      Y3, Y7
+	VANDPS       Y0, Y5, Y8
+	VMOVUPS      x3e6d3389<>+0(SB), Y9
+	VFMADD213PS  Y3, Y8, Y9
+	VDIVPS       Y9, Y7, Y7
+	VMOVUPS      x3faa466f<>+0(SB), Y8
+	VFMADD213PS  xbfe91eea<>+0(SB), Y7, Y8
+	VFMADD213PS  x3fe40778<>+0(SB), Y7, Y8
+	VFMADD213PS  xbeb68f87<>+0(SB), Y7, Y8
+	VFMADD213PS  x3ea385fa<>+0(SB), Y7, Y8
+	VMULPS       x3ecc422a<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VCMPPS       $0x11, Y2, Y5, Y8
+	VMOVUPS      Y3, Y9
+	VSUBPS       Y7, Y9, Y9
+	VBLENDVPS    Y8, Y7, Y9, Y7
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y7, Y6
+	VFMADD231PS  x3ecc422a<>+0(SB), Y5, Y6
+	VMULPS       Y6, Y4, Y4
+	VANDPS       Y0, Y4, Y5
+	VCMPPS       $0x15, Y1, Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VMOVUPS      Y4, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
 	JLT          loop2
@@ -1910,57 +1781,58 @@ skip1:
 	JGE  skip3
 
 loop4:
-	VMOVSS       (CX)(SI*4), X3
-	VMOVSS       (DX)(SI*4), X4
-	VMULPS       xbf000000<>+0(SB), Y4, Y5
-	VMULPS       Y4, Y5, Y5
-	VMOVUPS      xc2ae999a<>+0(SB), Y6
-	VMAXPS       Y5, Y6, Y5
-	VMOVUPS      x42b20000<>+0(SB), Y6
-	VMINPS       Y5, Y6, Y5
-	VMOVUPS      x4b40007e<>+0(SB), Y6
-	VFMADD231PS  x3fb8aa3b<>+0(SB), Y5, Y6
-	VPSLLD       $0x17, Y6, Y7
-	VSUBPS       x4b40007e<>+0(SB), Y6, Y6
-	VMOVUPS      Y5, Y5
-	VFNMADD231PS x3f317218<>+0(SB), Y6, Y5
-	VMULPS       Y5, Y5, Y6
-	VMOVUPS      x3c88313e<>+0(SB), Y8
-	VFMADD213PS  x3dab9501<>+0(SB), Y5, Y8
-	VMOVUPS      x3eaaabd7<>+0(SB), Y9
-	VFMADD213PS  x3f7ffefe<>+0(SB), Y5, Y9
-	VFMADD213PS  Y9, Y6, Y8
-	VMOVUPS      x40000000<>+0(SB), Y9
-	VFMADD213PS  x40000000<>+0(SB), Y5, Y9
-	VFMADD213PS  Y9, Y6, Y8
-	VMULPS       Y8, Y7, Y5
-	VANDPS       Y0, Y5, Y6
-	VCMPPS       $0x15, Y1, Y6, Y6
-	VANDPS       Y6, Y5, Y5
-	VMOVUPS      Y2, Y6
-	VANDPS       Y0, Y4, Y7
-	VMOVUPS      x3e6d3389<>+0(SB), Y8
-	VFMADD213PS  Y2, Y7, Y8
-	VDIVPS       Y8, Y6, Y6
-	VMOVUPS      x3faa466f<>+0(SB), Y7
-	VFMADD213PS  xbfe91eea<>+0(SB), Y6, Y7
-	VFMADD213PS  x3fe40778<>+0(SB), Y6, Y7
-	VFMADD213PS  xbeb68f87<>+0(SB), Y6, Y7
-	VFMADD213PS  x3ea385fa<>+0(SB), Y6, Y7
-	VMULPS       x3ecc422a<>+0(SB), Y6, Y6
+	VMOVSS       (CX)(SI*4), X4
+	VMOVSS       (DX)(SI*4), X5
+	VMULPS       xbf000000<>+0(SB), Y5, Y6
 	VMULPS       Y5, Y6, Y6
-	VMULPS       Y7, Y6, Y6
-	VMOVUPS      Y2, Y7
-	VSUBPS       Y6, Y7, Y7
-	VBLENDVPS    Y4, Y6, Y7, Y6
-	VMULPS       Y5, Y4, Y4
-	VMOVUPS      Y6, Y5
-	VFMADD231PS  x3ecc422a<>+0(SB), Y4, Y5
-	VMULPS       Y5, Y3, Y3
-	VANDPS       Y0, Y3, Y4
-	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVSS       X3, (AX)(SI*4)
+	VMOVUPS      xc2ae999a<>+0(SB), Y7
+	VMAXPS       Y6, Y7, Y6
+	VMOVUPS      x42b20000<>+0(SB), Y7
+	VMINPS       Y6, Y7, Y6
+	VMOVUPS      x4b40007e<>+0(SB), Y7
+	VFMADD231PS  x3fb8aa3b<>+0(SB), Y6, Y7
+	VPSLLD       $0x17, Y7, Y8
+	VSUBPS       x4b40007e<>+0(SB), Y7, Y7
+	VMOVUPS      Y6, Y6
+	VFNMADD231PS x3f317218<>+0(SB), Y7, Y6
+	VMULPS       Y6, Y6, Y7
+	VMOVUPS      x3c88313e<>+0(SB), Y9
+	VFMADD213PS  x3dab9501<>+0(SB), Y6, Y9
+	VMOVUPS      x3eaaabd7<>+0(SB), Y10
+	VFMADD213PS  x3f7ffefe<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMOVUPS      x40000000<>+0(SB), Y10
+	VFMADD213PS  x40000000<>+0(SB), Y6, Y10
+	VFMADD213PS  Y10, Y7, Y9
+	VMULPS       Y9, Y8, Y6
+	VANDPS       Y0, Y6, Y7
+	VCMPPS       $0x15, Y1, Y7, Y7
+	VANDPS       Y6, Y7, Y6
+	VMOVUPS      Y3, Y7
+	VANDPS       Y0, Y5, Y8
+	VMOVUPS      x3e6d3389<>+0(SB), Y9
+	VFMADD213PS  Y3, Y8, Y9
+	VDIVPS       Y9, Y7, Y7
+	VMOVUPS      x3faa466f<>+0(SB), Y8
+	VFMADD213PS  xbfe91eea<>+0(SB), Y7, Y8
+	VFMADD213PS  x3fe40778<>+0(SB), Y7, Y8
+	VFMADD213PS  xbeb68f87<>+0(SB), Y7, Y8
+	VFMADD213PS  x3ea385fa<>+0(SB), Y7, Y8
+	VMULPS       x3ecc422a<>+0(SB), Y7, Y7
+	VMULPS       Y6, Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	VCMPPS       $0x11, Y2, Y5, Y8
+	VMOVUPS      Y3, Y9
+	VSUBPS       Y7, Y9, Y9
+	VBLENDVPS    Y8, Y7, Y9, Y7
+	VMULPS       Y6, Y5, Y5
+	VMOVUPS      Y7, Y6
+	VFMADD231PS  x3ecc422a<>+0(SB), Y5, Y6
+	VMULPS       Y6, Y4, Y4
+	VANDPS       Y0, Y4, Y5
+	VCMPPS       $0x15, Y1, Y5, Y5
+	VANDPS       Y4, Y5, Y4
+	VMOVSS       X4, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
@@ -2007,7 +1879,7 @@ loop2:
 	VMULPS       Y4, Y3, Y1
 	VANDPS       x7fffffff<>+0(SB), Y1, Y2
 	VCMPPS       $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y1, Y1
+	VANDPS       Y1, Y2, Y1
 	VXORPS       Y2, Y2, Y2
 	VMAXPS       Y0, Y2, Y0
 	VADDPS       x40000000<>+0(SB), Y1, Y2
@@ -2057,7 +1929,7 @@ loop4:
 	VMULPS       Y4, Y3, Y1
 	VANDPS       x7fffffff<>+0(SB), Y1, Y2
 	VCMPPS       $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y1, Y1
+	VANDPS       Y1, Y2, Y1
 	VXORPS       Y2, Y2, Y2
 	VMAXPS       Y0, Y2, Y0
 	VADDPS       x40000000<>+0(SB), Y1, Y2
@@ -2133,7 +2005,7 @@ loop2:
 	VMULPS       Y4, Y3, Y3
 	VANDPS       Y0, Y3, Y4
 	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	VMOVUPS      Y3, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, DI
@@ -2172,264 +2044,13 @@ loop4:
 	VMULPS       Y4, Y3, Y3
 	VANDPS       Y0, Y3, Y4
 	VCMPPS       $0x15, Y1, Y4, Y4
-	VANDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y4, Y3
 	VMOVSS       X3, (AX)(SI*4)
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop4
 
 skip3:
-	VZEROUPPER
-	RET
-
-// func subtractMaxAVX2(y []float32, x []float32, width int)
-// Requires: AVX
-TEXT ·subtractMaxAVX2(SB), NOSPLIT, $0-56
-	MOVQ  y_base+0(FP), AX
-	MOVQ  x_base+24(FP), CX
-	MOVQ  y_len+8(FP), DX
-	MOVQ  width+48(FP), BX
-	TESTQ DX, DX
-	JEQ   skip1
-
-loop2:
-	VBROADCASTSS (CX), Y0
-	XORL         SI, SI
-	MOVQ         BX, DI
-	ANDQ         $-8, DI
-	JEQ          skip3
-
-loop4:
-	VMOVUPS (CX)(SI*4), Y1
-	VMAXPS  Y1, Y0, Y0
-	ADDQ    $0x08, SI
-	CMPQ    SI, DI
-	JLT     loop4
-
-skip3:
-	CMPQ SI, BX
-	JGE  skip5
-
-loop6:
-	VBROADCASTSS (CX)(SI*4), Y1
-	VMAXPS       Y1, Y0, Y0
-	ADDQ         $0x01, SI
-	CMPQ         SI, BX
-	JLT          loop6
-
-skip5:
-	VPERM2F128 $0x21, Y0, Y0, Y1
-	VMAXPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VMAXPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VMAXPS     Y1, Y0, Y0
-	XORL       SI, SI
-	MOVQ       BX, DI
-	ANDQ       $-8, DI
-	JEQ        skip7
-
-loop8:
-	VMOVUPS (CX)(SI*4), Y1
-	VSUBPS  Y0, Y1, Y1
-	VMOVUPS Y1, (AX)(SI*4)
-	ADDQ    $0x08, SI
-	CMPQ    SI, DI
-	JLT     loop8
-
-skip7:
-	CMPQ SI, BX
-	JGE  skip9
-
-loop10:
-	VMOVSS (CX)(SI*4), X1
-	VSUBPS Y0, Y1, Y1
-	VMOVSS X1, (AX)(SI*4)
-	ADDQ   $0x01, SI
-	CMPQ   SI, BX
-	JLT    loop10
-
-skip9:
-	LEAQ (AX)(BX*4), AX
-	LEAQ (CX)(BX*4), CX
-	SUBQ BX, DX
-	JGT  loop2
-
-skip1:
-	VZEROUPPER
-	RET
-
-// func normalizeAVX2(y []float32, width int)
-// Requires: AVX
-TEXT ·normalizeAVX2(SB), NOSPLIT, $0-32
-	MOVQ  y_base+0(FP), AX
-	MOVQ  y_len+8(FP), CX
-	MOVQ  width+24(FP), DX
-	TESTQ CX, CX
-	JEQ   skip1
-
-loop2:
-	VXORPS Y0, Y0, Y0
-	XORL   BX, BX
-	MOVQ   DX, SI
-	ANDQ   $-8, SI
-	JEQ    skip3
-
-loop4:
-	VMOVUPS (AX)(BX*4), Y1
-	VADDPS  Y1, Y0, Y0
-	ADDQ    $0x08, BX
-	CMPQ    BX, SI
-	JLT     loop4
-
-skip3:
-	CMPQ BX, DX
-	JGE  skip5
-
-loop6:
-	VMOVSS (AX)(BX*4), X1
-	VADDPS Y1, Y0, Y0
-	ADDQ   $0x01, BX
-	CMPQ   BX, DX
-	JLT    loop6
-
-skip5:
-	VPERM2F128 $0x21, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	XORL       BX, BX
-	MOVQ       DX, SI
-	ANDQ       $-8, SI
-	JEQ        skip7
-
-loop8:
-	VMOVUPS (AX)(BX*4), Y1
-	VANDPS  x7fffffff<>+0(SB), Y1, Y2
-	VCMPPS  $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS  Y2, Y1, Y1
-	VDIVPS  Y0, Y1, Y1
-	VMOVUPS Y1, (AX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, SI
-	JLT     loop8
-
-skip7:
-	CMPQ BX, DX
-	JGE  skip9
-
-loop10:
-	VMOVSS (AX)(BX*4), X1
-	VANDPS x7fffffff<>+0(SB), Y1, Y2
-	VCMPPS $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS Y2, Y1, Y1
-	VDIVPS Y0, Y1, Y1
-	VMOVSS X1, (AX)(BX*4)
-	ADDQ   $0x01, BX
-	CMPQ   BX, DX
-	JLT    loop10
-
-skip9:
-	LEAQ (AX)(DX*4), AX
-	SUBQ DX, CX
-	JGT  loop2
-
-skip1:
-	VZEROUPPER
-	RET
-
-// func softmaxGradAVX2(dx []float32, dy []float32, y []float32, width int)
-// Requires: AVX
-TEXT ·softmaxGradAVX2(SB), NOSPLIT, $0-80
-	MOVQ  dx_base+0(FP), AX
-	MOVQ  dy_base+24(FP), CX
-	MOVQ  y_base+48(FP), DX
-	MOVQ  y_len+56(FP), BX
-	MOVQ  width+72(FP), SI
-	TESTQ BX, BX
-	JEQ   skip1
-
-loop2:
-	VXORPS Y0, Y0, Y0
-	XORL   DI, DI
-	MOVQ   SI, R8
-	ANDQ   $-8, R8
-	JEQ    skip3
-
-loop4:
-	VMOVUPS (CX)(DI*4), Y1
-	VMOVUPS (DX)(DI*4), Y2
-	VMULPS  Y2, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	ADDQ    $0x08, DI
-	CMPQ    DI, R8
-	JLT     loop4
-
-skip3:
-	CMPQ DI, SI
-	JGE  skip5
-
-loop6:
-	VMOVSS (CX)(DI*4), X1
-	VMOVSS (DX)(DI*4), X2
-	VMULPS Y2, Y1, Y1
-	VADDPS Y1, Y0, Y0
-	ADDQ   $0x01, DI
-	CMPQ   DI, SI
-	JLT    loop6
-
-skip5:
-	VPERM2F128 $0x21, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	XORL       DI, DI
-	MOVQ       SI, R8
-	ANDQ       $-8, R8
-	JEQ        skip7
-
-loop8:
-	VMOVUPS (CX)(DI*4), Y1
-	VSUBPS  Y0, Y1, Y1
-	VMOVUPS (DX)(DI*4), Y2
-	VMULPS  Y2, Y1, Y1
-	VANDPS  x7fffffff<>+0(SB), Y1, Y2
-	VCMPPS  $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS  Y2, Y1, Y1
-	VMOVUPS Y1, (AX)(DI*4)
-	ADDQ    $0x08, DI
-	CMPQ    DI, R8
-	JLT     loop8
-
-skip7:
-	CMPQ DI, SI
-	JGE  skip9
-
-loop10:
-	VMOVSS (CX)(DI*4), X1
-	VSUBPS Y0, Y1, Y1
-	VMOVSS (DX)(DI*4), X2
-	VMULPS Y2, Y1, Y1
-	VANDPS x7fffffff<>+0(SB), Y1, Y2
-	VCMPPS $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS Y2, Y1, Y1
-	VMOVSS X1, (AX)(DI*4)
-	ADDQ   $0x01, DI
-	CMPQ   DI, SI
-	JLT    loop10
-
-skip9:
-	LEAQ (DX)(SI*4), DX
-	LEAQ (AX)(SI*4), AX
-	LEAQ (CX)(SI*4), CX
-	SUBQ SI, BX
-	JGT  loop2
-
-skip1:
 	VZEROUPPER
 	RET
 
@@ -2453,7 +2074,7 @@ loop2:
 	VMOVUPS      (AX)(BX*4), Y4
 	VANDPS       Y2, Y4, Y5
 	VCMPPS       $0x15, Y3, Y5, Y5
-	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y5, Y4
 	VMOVUPS      (CX)(BX*4), Y5
 	VFMADD231PS  Y4, Y1, Y5
 	VFNMADD231PS Y5, Y0, Y4
@@ -2470,7 +2091,7 @@ loop4:
 	VMOVSS       (AX)(BX*4), X4
 	VANDPS       Y2, Y4, Y5
 	VCMPPS       $0x15, Y3, Y5, Y5
-	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y5, Y4
 	VMOVSS       (CX)(BX*4), X5
 	VFMADD231PS  Y4, Y1, Y5
 	VFNMADD231PS Y5, Y0, Y4
@@ -2507,14 +2128,14 @@ loop3:
 	VMOVUPS      (CX)(SI*4), Y5
 	VANDPS       Y3, Y5, Y6
 	VCMPPS       $0x15, Y4, Y6, Y6
-	VANDPS       Y6, Y5, Y5
+	VANDPS       Y5, Y6, Y5
 	VMOVUPS      (DX)(SI*4), Y6
 	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      (AX)(SI*4), Y7
 	VFMADD213PS  Y6, Y0, Y7
 	VANDPS       Y3, Y7, Y6
 	VCMPPS       $0x15, Y4, Y6, Y6
-	VANDPS       Y6, Y7, Y6
+	VANDPS       Y7, Y6, Y6
 	VMOVUPS      Y6, (AX)(SI*4)
 	VFNMADD231PS Y6, Y1, Y5
 	VMOVUPS      Y5, (CX)(SI*4)
@@ -2530,14 +2151,14 @@ loop5:
 	VMOVSS       (CX)(SI*4), X5
 	VANDPS       Y3, Y5, Y6
 	VCMPPS       $0x15, Y4, Y6, Y6
-	VANDPS       Y6, Y5, Y5
+	VANDPS       Y5, Y6, Y5
 	VMOVSS       (DX)(SI*4), X6
 	VFMADD231PS  Y5, Y2, Y6
 	VMOVSS       (AX)(SI*4), X7
 	VFMADD213PS  Y6, Y0, Y7
 	VANDPS       Y3, Y7, Y6
 	VCMPPS       $0x15, Y4, Y6, Y6
-	VANDPS       Y6, Y7, Y6
+	VANDPS       Y7, Y6, Y6
 	VMOVSS       X6, (AX)(SI*4)
 	VFNMADD231PS Y6, Y1, Y5
 	VMOVSS       X5, (CX)(SI*4)
@@ -2565,14 +2186,14 @@ loop7:
 	VMOVUPS      (CX)(SI*4), Y5
 	VANDPS       Y3, Y5, Y6
 	VCMPPS       $0x15, Y4, Y6, Y6
-	VANDPS       Y6, Y5, Y5
+	VANDPS       Y5, Y6, Y5
 	VMOVUPS      (DX)(SI*4), Y6
 	VFMADD231PS  Y5, Y2, Y6
 	VMOVUPS      (AX)(SI*4), Y7
 	VFMADD213PS  Y6, Y0, Y7
 	VANDPS       Y3, Y7, Y8
 	VCMPPS       $0x15, Y4, Y8, Y8
-	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y8, Y7
 	VMOVUPS      Y7, (AX)(SI*4)
 	VMOVUPS      Y6, Y6
 	VFMADD231PS  Y0, Y7, Y6
@@ -2590,14 +2211,14 @@ loop9:
 	VMOVSS       (CX)(SI*4), X5
 	VANDPS       Y3, Y5, Y6
 	VCMPPS       $0x15, Y4, Y6, Y6
-	VANDPS       Y6, Y5, Y5
+	VANDPS       Y5, Y6, Y5
 	VMOVSS       (DX)(SI*4), X6
 	VFMADD231PS  Y5, Y2, Y6
 	VMOVSS       (AX)(SI*4), X7
 	VFMADD213PS  Y6, Y0, Y7
 	VANDPS       Y3, Y7, Y8
 	VCMPPS       $0x15, Y4, Y8, Y8
-	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y8, Y7
 	VMOVSS       X7, (AX)(SI*4)
 	VMOVUPS      Y6, Y6
 	VFMADD231PS  Y0, Y7, Y6
@@ -2643,7 +2264,7 @@ loop2:
 	VMOVUPS      (AX)(DI*4), Y12
 	VANDPS       Y10, Y12, Y13
 	VCMPPS       $0x15, Y11, Y13, Y13
-	VANDPS       Y13, Y12, Y12
+	VANDPS       Y12, Y13, Y12
 	VMOVUPS      (CX)(DI*4), Y13
 	VFMADD231PS  Y12, Y1, Y13
 	VMOVUPS      (BX)(DI*4), Y14
@@ -2660,7 +2281,7 @@ loop2:
 	VFMADD213PS  Y13, Y3, Y15
 	VANDPS       Y10, Y15, Y13
 	VCMPPS       $0x15, Y11, Y13, Y13
-	VANDPS       Y13, Y15, Y13
+	VANDPS       Y15, Y13, Y13
 	VMOVUPS      Y13, (DX)(DI*4)
 	VDIVPS       Y14, Y13, Y13
 	VFNMADD231PS Y13, Y0, Y12
@@ -2677,7 +2298,7 @@ loop4:
 	VMOVSS       (AX)(DI*4), X12
 	VANDPS       Y10, Y12, Y13
 	VCMPPS       $0x15, Y11, Y13, Y13
-	VANDPS       Y13, Y12, Y12
+	VANDPS       Y12, Y13, Y12
 	VMOVSS       (CX)(DI*4), X13
 	VFMADD231PS  Y12, Y1, Y13
 	VMOVSS       (BX)(DI*4), X14
@@ -2694,7 +2315,7 @@ loop4:
 	VFMADD213PS  Y13, Y3, Y15
 	VANDPS       Y10, Y15, Y13
 	VCMPPS       $0x15, Y11, Y13, Y13
-	VANDPS       Y13, Y15, Y13
+	VANDPS       Y15, Y13, Y13
 	VMOVSS       X13, (DX)(DI*4)
 	VDIVPS       Y14, Y13, Y13
 	VFNMADD231PS Y13, Y0, Y12
@@ -2743,7 +2364,7 @@ loop3:
 	VMOVUPS      (AX)(SI*4), Y8
 	VANDPS       Y0, Y8, Y9
 	VCMPPS       $0x15, Y7, Y9, Y9
-	VANDPS       Y9, Y8, Y8
+	VANDPS       Y8, Y9, Y8
 	VMOVUPS      (DX)(SI*4), Y9
 	VFMADD231PS  Y8, Y2, Y9
 	VMOVUPS      (CX)(SI*4), Y10
@@ -2769,7 +2390,7 @@ loop5:
 	VMOVSS       (AX)(SI*4), X8
 	VANDPS       Y0, Y8, Y9
 	VCMPPS       $0x15, Y7, Y9, Y9
-	VANDPS       Y9, Y8, Y8
+	VANDPS       Y8, Y9, Y8
 	VMOVSS       (DX)(SI*4), X9
 	VFMADD231PS  Y8, Y2, Y9
 	VMOVSS       (CX)(SI*4), X10
@@ -2807,7 +2428,7 @@ loop7:
 	VMOVUPS      (DX)(DI*4), Y9
 	VANDPS       Y7, Y9, Y10
 	VCMPPS       $0x15, Y8, Y10, Y10
-	VANDPS       Y10, Y9, Y9
+	VANDPS       Y9, Y10, Y9
 	VMOVUPS      (BX)(DI*4), Y10
 	VFMADD231PS  Y9, Y2, Y10
 	VMOVUPS      (CX)(DI*4), Y11
@@ -2823,7 +2444,7 @@ loop7:
 	VFMADD213PS  Y10, Y0, Y11
 	VANDPS       Y7, Y11, Y10
 	VCMPPS       $0x15, Y8, Y10, Y10
-	VANDPS       Y10, Y11, Y10
+	VANDPS       Y11, Y10, Y10
 	VMOVUPS      Y10, (AX)(DI*4)
 	VFNMADD231PS Y10, Y1, Y9
 	VMOVUPS      Y9, (DX)(DI*4)
@@ -2839,7 +2460,7 @@ loop9:
 	VMOVSS       (DX)(DI*4), X9
 	VANDPS       Y7, Y9, Y10
 	VCMPPS       $0x15, Y8, Y10, Y10
-	VANDPS       Y10, Y9, Y9
+	VANDPS       Y9, Y10, Y9
 	VMOVSS       (BX)(DI*4), X10
 	VFMADD231PS  Y9, Y2, Y10
 	VMOVSS       (CX)(DI*4), X11
@@ -2855,7 +2476,7 @@ loop9:
 	VFMADD213PS  Y10, Y0, Y11
 	VANDPS       Y7, Y11, Y10
 	VCMPPS       $0x15, Y8, Y10, Y10
-	VANDPS       Y10, Y11, Y10
+	VANDPS       Y11, Y10, Y10
 	VMOVSS       X10, (AX)(DI*4)
 	VFNMADD231PS Y10, Y1, Y9
 	VMOVSS       X9, (DX)(DI*4)
@@ -2903,12 +2524,12 @@ loop2:
 	VMAXPS       Y6, Y2, Y6
 	VMINPS       Y6, Y3, Y6
 	VMOVUPS      Y6, (BX)(DI*4)
-	VANDPS       Y7, Y5, Y5
+	VANDPS       Y5, Y7, Y5
 	VMOVUPS      (AX)(DI*4), Y8
 	VMOVUPS      Y8, Y8
 	VFNMADD231PS Y6, Y5, Y8
 	VMOVUPS      Y8, (AX)(DI*4)
-	VANDPS       Y7, Y4, Y4
+	VANDPS       Y4, Y7, Y4
 	VMOVUPS      Y4, (DX)(DI*4)
 	ADDQ         $0x08, DI
 	CMPQ         DI, R8
@@ -2936,12 +2557,12 @@ loop4:
 	VMAXPS       Y6, Y2, Y6
 	VMINPS       Y6, Y3, Y6
 	VMOVSS       X6, (BX)(DI*4)
-	VANDPS       Y7, Y5, Y5
+	VANDPS       Y5, Y7, Y5
 	VMOVSS       (AX)(DI*4), X8
 	VMOVUPS      Y8, Y8
 	VFNMADD231PS Y6, Y5, Y8
 	VMOVSS       X8, (AX)(DI*4)
-	VANDPS       Y7, Y4, Y4
+	VANDPS       Y4, Y7, Y4
 	VMOVSS       X4, (DX)(DI*4)
 	ADDQ         $0x01, DI
 	CMPQ         DI, SI
@@ -2965,8 +2586,9 @@ TEXT ·multiplyStripAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x02, R8
 	MOVQ 136(AX), R9
 	SHLQ $0x02, R9
+	MOVQ 16(AX), R10
 	CMPQ 16(AX), $0x08
-	JNE  skip1
+	JGT  skip1
 
 next2:
 	CMPQ CX, $0x14
@@ -3647,48 +3269,642 @@ skip28:
 TEXT ·addPanelRowsAVX2(SB), NOSPLIT, $0-32
 	MOVQ s+24(FP), AX
 	MOVQ sums_base+0(FP), CX
-	MOVQ sums_len+8(FP), DX
-	MOVQ 64(AX), BX
-	MOVQ 136(AX), SI
-	SHLQ $0x02, SI
+	MOVQ 64(AX), DX
+	MOVQ 136(AX), BX
+	SHLQ $0x02, BX
+	MOVQ sums_len+8(FP), SI
+	XORL DI, DI
+	MOVQ SI, R8
+	ANDQ $-8, R8
+	JEQ  skip1
 
-loop1:
-	MOVQ    BX, DI
-	MOVQ    8(AX), R8
-	VMOVUPS (CX), Y0
-	CMPQ    R8, $0x04
-	JLT     skip2
+loop2:
+	MOVQ    DX, R9
+	MOVQ    8(AX), R10
+	VMOVUPS (CX)(DI*4), Y0
+	CMPQ    R10, $0x04
+	JLT     skip3
 
-loop3:
-	VMOVUPS (DI), Y1
-	VADDPS  (DI)(SI*1), Y1, Y1
-	LEAQ    (DI)(SI*2), DI
-	VMOVUPS (DI), Y2
-	VADDPS  (DI)(SI*1), Y2, Y2
-	LEAQ    (DI)(SI*2), DI
+loop4:
+	VMOVUPS (R9)(DI*4), Y1
+	ADDQ    BX, R9
+	VMOVUPS (R9)(DI*4), Y2
+	ADDQ    BX, R9
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS (R9)(DI*4), Y2
+	ADDQ    BX, R9
+	VMOVUPS (R9)(DI*4), Y3
+	ADDQ    BX, R9
+	VADDPS  Y3, Y2, Y2
 	VADDPS  Y2, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	SUBQ    $0x04, R8
-	CMPQ    R8, $0x04
-	JGE     loop3
+	SUBQ    $0x04, R10
+	CMPQ    R10, $0x04
+	JGE     loop4
 
-skip2:
-	CMPQ R8, $0x01
-	JLT  skip4
+skip3:
+	CMPQ R10, $0x01
+	JLT  skip5
+
+loop6:
+	VMOVUPS (R9)(DI*4), Y1
+	ADDQ    BX, R9
+	VADDPS  Y1, Y0, Y0
+	SUBQ    $0x01, R10
+	CMPQ    R10, $0x01
+	JGE     loop6
+
+skip5:
+	VMOVUPS Y0, (CX)(DI*4)
+	ADDQ    $0x08, DI
+	CMPQ    DI, R8
+	JLT     loop2
+
+skip1:
+	CMPQ DI, SI
+	JGE  skip7
+
+loop8:
+	MOVQ   DX, R8
+	MOVQ   8(AX), R9
+	VMOVSS (CX)(DI*4), X0
+	CMPQ   R9, $0x04
+	JLT    skip9
+
+loop10:
+	VMOVSS (R8)(DI*4), X1
+	ADDQ   BX, R8
+	VMOVSS (R8)(DI*4), X2
+	ADDQ   BX, R8
+	VADDPS Y2, Y1, Y1
+	VMOVSS (R8)(DI*4), X2
+	ADDQ   BX, R8
+	VMOVSS (R8)(DI*4), X3
+	ADDQ   BX, R8
+	VADDPS Y3, Y2, Y2
+	VADDPS Y2, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	SUBQ   $0x04, R9
+	CMPQ   R9, $0x04
+	JGE    loop10
+
+skip9:
+	CMPQ R9, $0x01
+	JLT  skip11
+
+loop12:
+	VMOVSS (R8)(DI*4), X1
+	ADDQ   BX, R8
+	VADDPS Y1, Y0, Y0
+	SUBQ   $0x01, R9
+	CMPQ   R9, $0x01
+	JGE    loop12
+
+skip11:
+	VMOVSS X0, (CX)(DI*4)
+	ADDQ   $0x01, DI
+	CMPQ   DI, SI
+	JLT    loop8
+
+skip7:
+	VZEROUPPER
+	RET
+
+// func multiplyMarkedAVX2(masks []uint64, s *strip)
+// Requires: AVX, BMI, FMA3, MMX+
+TEXT ·multiplyMarkedAVX2(SB), NOSPLIT, $0-32
+	MOVQ s+24(FP), AX
+	CMPQ 16(AX), $0x40
+	JGT  skip1
+	MOVQ masks_base+0(FP), CX
+	MOVQ 24(AX), DX
+	MOVQ 64(AX), BX
+	MOVQ 88(AX), SI
+	MOVQ 112(AX), DI
+	MOVQ 56(AX), R8
+	MOVQ 136(AX), R9
+	SHLQ $0x02, R9
+	MOVQ 144(AX), R10
+	SHLQ $0x02, R10
+	MOVQ (AX), R11
+
+loop2:
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    64(DI), Y2
+	VMOVUPS    96(DI), Y3
+	VMOVUPS    128(DI), Y4
+	VMOVUPS    160(DI), Y5
+	VMOVUPS    192(DI), Y6
+	VMOVUPS    224(DI), Y7
+	MOVQ       (CX), R12
+	PREFETCHT0 (SI)(R10*2)
+	PREFETCHT0 64(SI)(R10*2)
+	PREFETCHT0 128(SI)(R10*2)
+	PREFETCHT0 192(SI)(R10*2)
+	TESTQ      R12, R12
+	JEQ        skip3
+
+loop4:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        R9, R14
+	IMULQ        R8, R13
+	ADDQ         BX, R14
+	VBROADCASTSS (DX)(R13*4), Y8
+	VFMADD231PS  (R14), Y8, Y0
+	VFMADD231PS  32(R14), Y8, Y1
+	VFMADD231PS  64(R14), Y8, Y2
+	VFMADD231PS  96(R14), Y8, Y3
+	VFMADD231PS  128(R14), Y8, Y4
+	VFMADD231PS  160(R14), Y8, Y5
+	VFMADD231PS  192(R14), Y8, Y6
+	VFMADD231PS  224(R14), Y8, Y7
+	BLSRQ        R12, R12
+	JNE          loop4
+
+skip3:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y3, 96(SI)
+	VMOVUPS Y4, 128(SI)
+	VMOVUPS Y5, 160(SI)
+	VMOVUPS Y6, 192(SI)
+	VMOVUPS Y7, 224(SI)
+	ADDQ    $0x08, CX
+	ADDQ    R10, SI
+	MOVQ    48(AX), R12
+	LEAQ    (DX)(R12*4), DX
+	MOVQ    152(AX), R12
+	LEAQ    (DI)(R12*4), DI
+	DECQ    R11
+	JNE     loop2
+	VZEROUPPER
+	RET
+
+skip1:
+	MOVQ masks_base+0(FP), CX
+	MOVQ 24(AX), DX
+	MOVQ 64(AX), BX
+	MOVQ 88(AX), SI
+	MOVQ 112(AX), DI
+	MOVQ 56(AX), R8
+	MOVQ 136(AX), R9
+	SHLQ $0x02, R9
+	MOVQ 144(AX), R10
+	SHLQ $0x02, R10
+	MOVQ (AX), R11
 
 loop5:
-	VADDPS (DI), Y0, Y0
-	ADDQ   SI, DI
-	SUBQ   $0x01, R8
-	CMPQ   R8, $0x01
-	JGE    loop5
+	VMOVUPS    (DI), Y0
+	VMOVUPS    32(DI), Y1
+	VMOVUPS    64(DI), Y2
+	VMOVUPS    96(DI), Y3
+	VMOVUPS    128(DI), Y4
+	VMOVUPS    160(DI), Y5
+	VMOVUPS    192(DI), Y6
+	VMOVUPS    224(DI), Y7
+	VMOVUPS    256(DI), Y8
+	VMOVUPS    288(DI), Y9
+	VMOVUPS    320(DI), Y10
+	VMOVUPS    352(DI), Y11
+	MOVQ       (CX), R12
+	PREFETCHT0 (SI)(R10*2)
+	PREFETCHT0 64(SI)(R10*2)
+	PREFETCHT0 128(SI)(R10*2)
+	PREFETCHT0 192(SI)(R10*2)
+	PREFETCHT0 256(SI)(R10*2)
+	PREFETCHT0 320(SI)(R10*2)
+	TESTQ      R12, R12
+	JEQ        skip6
 
-skip4:
-	VMOVUPS Y0, (CX)
-	ADDQ    $0x20, CX
-	ADDQ    $0x20, BX
-	SUBQ    $0x08, DX
-	JGT     loop1
+loop7:
+	TZCNTQ       R12, R13
+	MOVQ         R13, R14
+	IMULQ        R9, R14
+	IMULQ        R8, R13
+	ADDQ         BX, R14
+	VBROADCASTSS (DX)(R13*4), Y12
+	VFMADD231PS  (R14), Y12, Y0
+	VFMADD231PS  32(R14), Y12, Y1
+	VFMADD231PS  64(R14), Y12, Y2
+	VFMADD231PS  96(R14), Y12, Y3
+	VFMADD231PS  128(R14), Y12, Y4
+	VFMADD231PS  160(R14), Y12, Y5
+	VFMADD231PS  192(R14), Y12, Y6
+	VFMADD231PS  224(R14), Y12, Y7
+	VFMADD231PS  256(R14), Y12, Y8
+	VFMADD231PS  288(R14), Y12, Y9
+	VFMADD231PS  320(R14), Y12, Y10
+	VFMADD231PS  352(R14), Y12, Y11
+	BLSRQ        R12, R12
+	JNE          loop7
+
+skip6:
+	VMOVUPS Y0, (SI)
+	VMOVUPS Y1, 32(SI)
+	VMOVUPS Y2, 64(SI)
+	VMOVUPS Y3, 96(SI)
+	VMOVUPS Y4, 128(SI)
+	VMOVUPS Y5, 160(SI)
+	VMOVUPS Y6, 192(SI)
+	VMOVUPS Y7, 224(SI)
+	VMOVUPS Y8, 256(SI)
+	VMOVUPS Y9, 288(SI)
+	VMOVUPS Y10, 320(SI)
+	VMOVUPS Y11, 352(SI)
+	ADDQ    $0x08, CX
+	ADDQ    R10, SI
+	MOVQ    48(AX), R12
+	LEAQ    (DX)(R12*4), DX
+	MOVQ    152(AX), R12
+	LEAQ    (DI)(R12*4), DI
+	DECQ    R11
+	JNE     loop5
+	VZEROUPPER
+	RET
+
+// func sumAVX2(a []float32) float32
+// Requires: AVX
+TEXT ·sumAVX2(SB), NOSPLIT, $0-28
+	MOVQ   a_base+0(FP), AX
+	MOVQ   a_len+8(FP), CX
+	VXORPS Y0, Y0, Y0
+	XORL   DX, DX
+	MOVQ   CX, BX
+	ANDQ   $-8, BX
+	JEQ    skip1
+
+loop2:
+	VMOVUPS (AX)(DX*4), Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     loop2
+
+skip1:
+	CMPQ DX, CX
+	JGE  skip3
+
+loop4:
+	VMOVSS (AX)(DX*4), X1
+	VADDPS Y1, Y0, Y0
+	ADDQ   $0x01, DX
+	CMPQ   DX, CX
+	JLT    loop4
+
+skip3:
+	VPERM2F128 $0x21, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func dotAVX2(a []float32, b []float32) float32
+// Requires: AVX
+TEXT ·dotAVX2(SB), NOSPLIT, $0-52
+	MOVQ   a_base+0(FP), AX
+	MOVQ   b_base+24(FP), CX
+	MOVQ   a_len+8(FP), DX
+	VXORPS Y0, Y0, Y0
+	XORL   BX, BX
+	MOVQ   DX, SI
+	ANDQ   $-8, SI
+	JEQ    skip1
+
+loop2:
+	VMOVUPS (AX)(BX*4), Y1
+	VMOVUPS (CX)(BX*4), Y2
+	VMULPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop2
+
+skip1:
+	CMPQ BX, DX
+	JGE  skip3
+
+loop4:
+	VMOVSS (AX)(BX*4), X1
+	VMOVSS (CX)(BX*4), X2
+	VMULPS Y2, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	ADDQ   $0x01, BX
+	CMPQ   BX, DX
+	JLT    loop4
+
+skip3:
+	VPERM2F128 $0x21, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func sumSquaresAVX2(a []float32) float64
+// Requires: AVX, FMA3
+TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-32
+	MOVQ   a_base+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   a_len+8(FP), CX
+	XORL   DX, DX
+	MOVQ   CX, BX
+	ANDQ   $-8, BX
+	JEQ    skip1
+
+loop2:
+	VMOVUPS     (AX)(DX*4), Y2
+	VCVTPS2PD   X2, Y3
+	VFMADD231PD Y3, Y3, Y0
+	VPERM2F128  $0x21, Y2, Y2, Y2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD Y2, Y2, Y1
+	ADDQ        $0x08, DX
+	CMPQ        DX, BX
+	JLT         loop2
+
+skip1:
+	CMPQ DX, CX
+	JGE  skip3
+
+loop4:
+	VMOVSS      (AX)(DX*4), X2
+	VCVTPS2PD   X2, Y3
+	VFMADD231PD Y3, Y3, Y0
+	VPERM2F128  $0x21, Y2, Y2, Y2
+	VCVTPS2PD   X2, Y2
+	VFMADD231PD Y2, Y2, Y1
+	ADDQ        $0x01, DX
+	CMPQ        DX, CX
+	JLT         loop4
+
+skip3:
+	VADDPD     Y0, Y1, Y0
+	VPERM2F128 $0x21, Y0, Y0, Y1
+	VADDPD     Y0, Y1, Y0
+	VHADDPD    Y0, Y0, Y0
+	VMOVSD     X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func subtractMaxAVX2(y []float32, x []float32, width int)
+// Requires: AVX
+TEXT ·subtractMaxAVX2(SB), NOSPLIT, $0-56
+	MOVQ  y_base+0(FP), AX
+	MOVQ  x_base+24(FP), CX
+	MOVQ  y_len+8(FP), DX
+	MOVQ  width+48(FP), BX
+	TESTQ DX, DX
+	JEQ   skip1
+
+loop2:
+	VBROADCASTSS (CX), Y0
+	XORL         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $-8, DI
+	JEQ          skip3
+
+loop4:
+	VMOVUPS (CX)(SI*4), Y1
+	VMAXPS  Y1, Y0, Y0
+	ADDQ    $0x08, SI
+	CMPQ    SI, DI
+	JLT     loop4
+
+skip3:
+	CMPQ SI, BX
+	JGE  skip5
+
+loop6:
+	VBROADCASTSS (CX)(SI*4), Y1
+	VMAXPS       Y1, Y0, Y0
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop6
+
+skip5:
+	VPERM2F128 $0x21, Y0, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	XORL       SI, SI
+	MOVQ       BX, DI
+	ANDQ       $-8, DI
+	JEQ        skip7
+
+loop8:
+	VMOVUPS (CX)(SI*4), Y1
+	VSUBPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, DI
+	JLT     loop8
+
+skip7:
+	CMPQ SI, BX
+	JGE  skip9
+
+loop10:
+	VMOVSS (CX)(SI*4), X1
+	VSUBPS Y0, Y1, Y1
+	VMOVSS X1, (AX)(SI*4)
+	ADDQ   $0x01, SI
+	CMPQ   SI, BX
+	JLT    loop10
+
+skip9:
+	LEAQ (AX)(BX*4), AX
+	LEAQ (CX)(BX*4), CX
+	SUBQ BX, DX
+	JGT  loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func normalizeAVX2(y []float32, width int)
+// Requires: AVX
+TEXT ·normalizeAVX2(SB), NOSPLIT, $0-32
+	MOVQ  y_base+0(FP), AX
+	MOVQ  y_len+8(FP), CX
+	MOVQ  width+24(FP), DX
+	TESTQ CX, CX
+	JEQ   skip1
+
+loop2:
+	VXORPS Y0, Y0, Y0
+	XORL   BX, BX
+	MOVQ   DX, SI
+	ANDQ   $-8, SI
+	JEQ    skip3
+
+loop4:
+	VMOVUPS (AX)(BX*4), Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop4
+
+skip3:
+	CMPQ BX, DX
+	JGE  skip5
+
+loop6:
+	VMOVSS (AX)(BX*4), X1
+	VADDPS Y1, Y0, Y0
+	ADDQ   $0x01, BX
+	CMPQ   BX, DX
+	JLT    loop6
+
+skip5:
+	VPERM2F128 $0x21, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	XORL       BX, BX
+	MOVQ       DX, SI
+	ANDQ       $-8, SI
+	JEQ        skip7
+
+loop8:
+	VMOVUPS (AX)(BX*4), Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VCMPPS  $0x15, x21800000<>+0(SB), Y2, Y2
+	VANDPS  Y1, Y2, Y1
+	VDIVPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, SI
+	JLT     loop8
+
+skip7:
+	CMPQ BX, DX
+	JGE  skip9
+
+loop10:
+	VMOVSS (AX)(BX*4), X1
+	VANDPS x7fffffff<>+0(SB), Y1, Y2
+	VCMPPS $0x15, x21800000<>+0(SB), Y2, Y2
+	VANDPS Y1, Y2, Y1
+	VDIVPS Y0, Y1, Y1
+	VMOVSS X1, (AX)(BX*4)
+	ADDQ   $0x01, BX
+	CMPQ   BX, DX
+	JLT    loop10
+
+skip9:
+	LEAQ (AX)(DX*4), AX
+	SUBQ DX, CX
+	JGT  loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func softmaxGradAVX2(dx []float32, dy []float32, y []float32, width int)
+// Requires: AVX
+TEXT ·softmaxGradAVX2(SB), NOSPLIT, $0-80
+	MOVQ  dx_base+0(FP), AX
+	MOVQ  dy_base+24(FP), CX
+	MOVQ  y_base+48(FP), DX
+	MOVQ  y_len+56(FP), BX
+	MOVQ  width+72(FP), SI
+	TESTQ BX, BX
+	JEQ   skip1
+
+loop2:
+	VXORPS Y0, Y0, Y0
+	XORL   DI, DI
+	MOVQ   SI, R8
+	ANDQ   $-8, R8
+	JEQ    skip3
+
+loop4:
+	VMOVUPS (CX)(DI*4), Y1
+	VMOVUPS (DX)(DI*4), Y2
+	VMULPS  Y2, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	ADDQ    $0x08, DI
+	CMPQ    DI, R8
+	JLT     loop4
+
+skip3:
+	CMPQ DI, SI
+	JGE  skip5
+
+loop6:
+	VMOVSS (CX)(DI*4), X1
+	VMOVSS (DX)(DI*4), X2
+	VMULPS Y2, Y1, Y1
+	VADDPS Y1, Y0, Y0
+	ADDQ   $0x01, DI
+	CMPQ   DI, SI
+	JLT    loop6
+
+skip5:
+	VPERM2F128 $0x21, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	XORL       DI, DI
+	MOVQ       SI, R8
+	ANDQ       $-8, R8
+	JEQ        skip7
+
+loop8:
+	VMOVUPS (CX)(DI*4), Y1
+	VSUBPS  Y0, Y1, Y1
+	VMOVUPS (DX)(DI*4), Y2
+	VMULPS  Y2, Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y1, Y2
+	VCMPPS  $0x15, x21800000<>+0(SB), Y2, Y2
+	VANDPS  Y1, Y2, Y1
+	VMOVUPS Y1, (AX)(DI*4)
+	ADDQ    $0x08, DI
+	CMPQ    DI, R8
+	JLT     loop8
+
+skip7:
+	CMPQ DI, SI
+	JGE  skip9
+
+loop10:
+	VMOVSS (CX)(DI*4), X1
+	VSUBPS Y0, Y1, Y1
+	VMOVSS (DX)(DI*4), X2
+	VMULPS Y2, Y1, Y1
+	VANDPS x7fffffff<>+0(SB), Y1, Y2
+	VCMPPS $0x15, x21800000<>+0(SB), Y2, Y2
+	VANDPS Y1, Y2, Y1
+	VMOVSS X1, (AX)(DI*4)
+	ADDQ   $0x01, DI
+	CMPQ   DI, SI
+	JLT    loop10
+
+skip9:
+	LEAQ (DX)(SI*4), DX
+	LEAQ (AX)(SI*4), AX
+	LEAQ (CX)(SI*4), CX
+	SUBQ SI, BX
+	JGT  loop2
+
+skip1:
 	VZEROUPPER
 	RET
 
@@ -4025,161 +4241,6 @@ DATA x00000001<>+8(SB)/8, $0x0000000100000001
 DATA x00000001<>+16(SB)/8, $0x0000000100000001
 DATA x00000001<>+24(SB)/8, $0x0000000100000001
 GLOBL x00000001<>(SB), RODATA|NOPTR, $32
-
-// func multiplyMarkedAVX2(masks []uint64, s *strip)
-// Requires: AVX, BMI, FMA3, MMX+
-TEXT ·multiplyMarkedAVX2(SB), NOSPLIT, $0-32
-	MOVQ s+24(FP), AX
-	CMPQ 16(AX), $0x40
-	JNE  skip1
-	MOVQ masks_base+0(FP), CX
-	MOVQ 24(AX), DX
-	MOVQ 64(AX), BX
-	MOVQ 88(AX), SI
-	MOVQ 112(AX), DI
-	MOVQ 56(AX), R8
-	MOVQ 136(AX), R9
-	SHLQ $0x02, R9
-	MOVQ 144(AX), R10
-	SHLQ $0x02, R10
-	MOVQ (AX), R11
-
-loop2:
-	VMOVUPS    (DI), Y0
-	VMOVUPS    32(DI), Y1
-	VMOVUPS    64(DI), Y2
-	VMOVUPS    96(DI), Y3
-	VMOVUPS    128(DI), Y4
-	VMOVUPS    160(DI), Y5
-	VMOVUPS    192(DI), Y6
-	VMOVUPS    224(DI), Y7
-	MOVQ       (CX), R12
-	PREFETCHT0 (SI)(R10*2)
-	PREFETCHT0 64(SI)(R10*2)
-	PREFETCHT0 128(SI)(R10*2)
-	PREFETCHT0 192(SI)(R10*2)
-	TESTQ      R12, R12
-	JEQ        skip3
-
-loop4:
-	TZCNTQ       R12, R13
-	MOVQ         R13, R14
-	IMULQ        R9, R14
-	IMULQ        R8, R13
-	ADDQ         BX, R14
-	VBROADCASTSS (DX)(R13*4), Y8
-	VFMADD231PS  (R14), Y8, Y0
-	VFMADD231PS  32(R14), Y8, Y1
-	VFMADD231PS  64(R14), Y8, Y2
-	VFMADD231PS  96(R14), Y8, Y3
-	VFMADD231PS  128(R14), Y8, Y4
-	VFMADD231PS  160(R14), Y8, Y5
-	VFMADD231PS  192(R14), Y8, Y6
-	VFMADD231PS  224(R14), Y8, Y7
-	BLSRQ        R12, R12
-	JNE          loop4
-
-skip3:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	VMOVUPS Y3, 96(SI)
-	VMOVUPS Y4, 128(SI)
-	VMOVUPS Y5, 160(SI)
-	VMOVUPS Y6, 192(SI)
-	VMOVUPS Y7, 224(SI)
-	ADDQ    $0x08, CX
-	ADDQ    R10, SI
-	MOVQ    48(AX), R12
-	LEAQ    (DX)(R12*4), DX
-	MOVQ    152(AX), R12
-	LEAQ    (DI)(R12*4), DI
-	DECQ    R11
-	JNE     loop2
-	VZEROUPPER
-	RET
-
-skip1:
-	MOVQ masks_base+0(FP), CX
-	MOVQ 24(AX), DX
-	MOVQ 64(AX), BX
-	MOVQ 88(AX), SI
-	MOVQ 112(AX), DI
-	MOVQ 56(AX), R8
-	MOVQ 136(AX), R9
-	SHLQ $0x02, R9
-	MOVQ 144(AX), R10
-	SHLQ $0x02, R10
-	MOVQ (AX), R11
-
-loop5:
-	VMOVUPS    (DI), Y0
-	VMOVUPS    32(DI), Y1
-	VMOVUPS    64(DI), Y2
-	VMOVUPS    96(DI), Y3
-	VMOVUPS    128(DI), Y4
-	VMOVUPS    160(DI), Y5
-	VMOVUPS    192(DI), Y6
-	VMOVUPS    224(DI), Y7
-	VMOVUPS    256(DI), Y8
-	VMOVUPS    288(DI), Y9
-	VMOVUPS    320(DI), Y10
-	VMOVUPS    352(DI), Y11
-	MOVQ       (CX), R12
-	PREFETCHT0 (SI)(R10*2)
-	PREFETCHT0 64(SI)(R10*2)
-	PREFETCHT0 128(SI)(R10*2)
-	PREFETCHT0 192(SI)(R10*2)
-	PREFETCHT0 256(SI)(R10*2)
-	PREFETCHT0 320(SI)(R10*2)
-	TESTQ      R12, R12
-	JEQ        skip6
-
-loop7:
-	TZCNTQ       R12, R13
-	MOVQ         R13, R14
-	IMULQ        R9, R14
-	IMULQ        R8, R13
-	ADDQ         BX, R14
-	VBROADCASTSS (DX)(R13*4), Y12
-	VFMADD231PS  (R14), Y12, Y0
-	VFMADD231PS  32(R14), Y12, Y1
-	VFMADD231PS  64(R14), Y12, Y2
-	VFMADD231PS  96(R14), Y12, Y3
-	VFMADD231PS  128(R14), Y12, Y4
-	VFMADD231PS  160(R14), Y12, Y5
-	VFMADD231PS  192(R14), Y12, Y6
-	VFMADD231PS  224(R14), Y12, Y7
-	VFMADD231PS  256(R14), Y12, Y8
-	VFMADD231PS  288(R14), Y12, Y9
-	VFMADD231PS  320(R14), Y12, Y10
-	VFMADD231PS  352(R14), Y12, Y11
-	BLSRQ        R12, R12
-	JNE          loop7
-
-skip6:
-	VMOVUPS Y0, (SI)
-	VMOVUPS Y1, 32(SI)
-	VMOVUPS Y2, 64(SI)
-	VMOVUPS Y3, 96(SI)
-	VMOVUPS Y4, 128(SI)
-	VMOVUPS Y5, 160(SI)
-	VMOVUPS Y6, 192(SI)
-	VMOVUPS Y7, 224(SI)
-	VMOVUPS Y8, 256(SI)
-	VMOVUPS Y9, 288(SI)
-	VMOVUPS Y10, 320(SI)
-	VMOVUPS Y11, 352(SI)
-	ADDQ    $0x08, CX
-	ADDQ    R10, SI
-	MOVQ    48(AX), R12
-	LEAQ    (DX)(R12*4), DX
-	MOVQ    152(AX), R12
-	LEAQ    (DI)(R12*4), DI
-	DECQ    R11
-	JNE     loop5
-	VZEROUPPER
-	RET
 
 // func forwardRowAVX2(f *Affine, x *float32, y *float32)
 // Requires: AVX, FMA3
@@ -5187,7 +5248,7 @@ skip4:
 	VDIVPS       Y1, Y2, Y1
 	VANDPS       x7fffffff<>+0(SB), Y1, Y2
 	VCMPPS       $0x15, x21800000<>+0(SB), Y2, Y2
-	VANDPS       Y2, Y1, Y1
+	VANDPS       Y1, Y2, Y1
 	VMOVUPS      Y1, Y1
 	JMP          done3
 
@@ -5368,7 +5429,7 @@ done5:
 	VMULPS Y0, Y1, Y0
 	VANDPS x7fffffff<>+0(SB), Y0, Y1
 	VCMPPS $0x15, x21800000<>+0(SB), Y1, Y1
-	VANDPS Y1, Y0, Y0
+	VANDPS Y0, Y1, Y0
 	MOVQ   152(AX), BX
 	TESTQ  BX, BX
 	JEQ    skip8

@@ -5,9 +5,15 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func init() {
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
-		return
+	if x := &cpu.X86; x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2 {
+		useAVX2()
+		if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL {
+			useAVX512()
+		}
 	}
+}
+
+func useAVX2() {
 	add, sub, mul, mulAdd = addAVX2, subAVX2, mulAVX2, mulAddAVX2
 	scale, addScaled = scaleAVX2, addScaledAVX2
 	sum, dot, sumSquares = sumAVX2, dotAVX2, sumSquaresAVX2
@@ -31,4 +37,27 @@ func init() {
 	markNonzeros, multiplyMarked = markNonzerosAVX2, multiplyMarkedAVX2
 	forwardFused, backwardFused = forwardFusedAVX2, backwardFusedAVX2
 	forwardRow, backwardRow = forwardRowAVX2, backwardRowAVX2
+}
+
+// useAVX512 replaces the routines that gain from wider vectors.
+func useAVX512() {
+	add, sub, mul, mulAdd = addAVX512, subAVX512, mulAVX512, mulAddAVX512
+	scale, addScaled = scaleAVX512, addScaledAVX512
+
+	exp, log = expAVX512, logAVX512
+	sigmoid, sigmoidGrad = sigmoidAVX512, sigmoidGradAVX512
+	tanh, tanhGrad = tanhAVX512, tanhGradAVX512
+	relu, reluGrad = reluAVX512, reluGradAVX512
+	leakyReLU, leakyReLUGrad = leakyReLUAVX512, leakyReLUGradAVX512
+	elu, eluGrad = eluAVX512, eluGradAVX512
+	silu, siluGrad = siluAVX512, siluGradAVX512
+	gelu, geluGrad = geluAVX512, geluGradAVX512
+	softplus, softplusGrad = softplusAVX512, softplusGradAVX512
+
+	sgd, momentum, adam = sgdAVX512, momentumAVX512, adamAVX512
+	rmsProp, rprop = rmsPropAVX512, rpropAVX512
+
+	multiplyStrip, addPanelRows, multiplyMarked = multiplyStripAVX512, addPanelRowsAVX512, multiplyMarkedAVX512
+	stripUnit, widestStrip = 1, 64
+	sparseStrips = []sparseStrip{{128, 12}, {96, 17}, {64, 23}}
 }

@@ -14,9 +14,10 @@ package kernel
 import "unsafe"
 
 //go:generate go run -C asm .
+//go:generate go run -C asm . -wide
 
 const (
-	lanes     = 8  // floats in the widest vector
+	lanes     = 8  // rows of weights are padded to a multiple
 	cacheLine = 64 // bytes
 
 	// Activations, gradients, moments and weights smaller than tiny become 0.

@@ -15,7 +15,7 @@ var lengths = []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 17, 23, 31, 32, 33
 // guarded returns a copy of values between two runs of NaN, which spoil the
 // result of a stray read. The test fails at its end if they were overwritten.
 func guarded(t testing.TB, values []float32) []float32 {
-	const margin, mark = 2*stripCols + 1, 0x7fc0beef
+	const margin, mark = mostStripCols + 1, 0x7fc0beef
 	buffer := make([]float32, len(values)+2*margin)
 	for i := range buffer {
 		buffer[i] = math.Float32frombits(mark)
@@ -122,6 +122,8 @@ func usePlainGo(t testing.TB) {
 	swap(t, &rprop, rpropGo)
 	swap(t, &multiplyStrip, multiplyStripGo)
 	swap(t, &addPanelRows, addPanelRowsGo)
+	swap(t, &stripUnit, lanes)
+	swap(t, &widestStrip, stripCols)
 	swap(t, &multiplyMarked, nil)
 	swap(t, &copyRows, copyRowsGo)
 	swap(t, &transpose, transposeGo)

@@ -87,5 +87,5 @@ func (p *product) set(c, a, b *Matrix, transA, transB bool, e extras) {
 	p.a = a.operand(p.rows, p.depth, transA)
 	p.b = b.operand(p.depth, p.cols, transB)
 	p.extras = e
-	p.sparse = p.maySkip && p.looksSparse()
+	p.sparse = p.payingStrips()
 }

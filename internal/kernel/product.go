@@ -23,7 +23,7 @@ type product struct {
 	c, a, b           operand
 	rows, cols, depth int
 	extras
-	sparse bool // whether to skip the zeros of a
+	sparse []sparseStrip // those that repay skipping the zeros of a
 
 	rowParts, colParts int
 	colUnit            int        // columns are cut at its multiples
@@ -40,7 +40,7 @@ type scratch struct {
 
 func newScratch() *scratch {
 	return &scratch{
-		panel: Alloc(max(blockDepth*stripCols, sparseDepth*wideSparseCols)),
+		panel: Alloc(max(blockDepth*widestStrip, sparseDepth*mostSparseCols)),
 		edge:  Alloc(blockRows * stripCols),
 		masks: make([]uint64, blockRows*blockDepth/sparseDepth),
 	}
@@ -67,7 +67,7 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 // from product to product: fetching them from another is slow. Cuts between
 // columns then make the spare tasks, and copy no panel twice.
 func (p *product) split(threads int) (tasks int) {
-	p.rowParts, p.colParts, p.colUnit = 1, 1, stripCols
+	p.rowParts, p.colParts, p.colUnit = 1, 1, widestStrip
 	work := int64(p.rows) * int64(Padded(p.cols)) * int64(p.depth)
 	if threads == 1 || work < 2*taskWork {
 		return 1
@@ -76,8 +76,8 @@ func (p *product) split(threads int) (tasks int) {
 	if work >= 2*spareWork*int64(threads) {
 		tasks *= 2
 	}
-	if p.sparse {
-		p.colUnit = sparseCols
+	if len(p.sparse) > 0 {
+		p.colUnit = p.sparse[0].cols
 	}
 	p.rowParts = max(min(threads, tasks, p.rows/taskRows), 1)
 	p.colParts = max(min(tasks/p.rowParts, p.cols/p.colUnit), 1)
@@ -101,11 +101,9 @@ func (p *product) Do(task, worker int) {
 
 // block adds the terms in depth to a rectangle of c.
 func (p *product) block(w *scratch, rows, cols, depth interval) {
-	if p.sparse {
-		cols = p.sparseBlock(w, rows, cols, depth)
-	}
-	for j := cols.start; j < cols.end; j += stripCols {
-		width := min(stripCols, cols.end-j)
+	cols = p.sparseBlock(w, rows, cols, depth)
+	for j := cols.start; j < cols.end; j += widestStrip {
+		width := min(widestStrip, cols.end-j)
 		p.aim(w, rows, interval{j, j + width}, depth)
 		w.multiply(width, depth.start > 0)
 	}
@@ -115,7 +113,7 @@ func (p *product) block(w *scratch, rows, cols, depth interval) {
 // top of c also add their panels to the sums.
 func (p *product) aim(w *scratch, rows, cols, depth interval) {
 	s := &w.strip
-	s.rows, s.cols, s.depth = rows.len(), Padded(cols.len()), depth.len()
+	s.rows, s.cols, s.depth = rows.len(), (cols.len()+stripUnit-1)&-stripUnit, depth.len()
 	s.a = operand{p.a.from(rows.start, depth.start), p.a.down, p.a.across}
 	w.choosePanel(p.b.from(depth.start, cols.start), p.b.down, p.b.across, cols.len())
 	s.c, s.cStride = p.c.from(rows.start, cols.start), p.c.down
@@ -128,29 +126,29 @@ func (p *product) aim(w *scratch, rows, cols, depth interval) {
 		s.start, s.startStride = zeros[:], 0
 	}
 	if p.sums != nil && rows.start == 0 {
-		sums := p.sums[cols.start:][:s.cols]
+		sums := p.sums[cols.start:][:Padded(s.cols)]
 		if depth.start == 0 {
 			clear(sums)
 		}
-		addPanelRows(sums, s)
+		addPanelRows(sums[:s.cols], s)
 		clear(sums[cols.len():])
 	}
 }
 
-var zeros [wideSparseCols]float32
+var zeros [mostSparseCols]float32
 
 // choosePanel points the strip at width columns of b. It copies them if vectors
 // cannot read them where they are, or if many rows will read a panel that is
 // spread too widely for the cache.
 func (w *scratch) choosePanel(b []float32, down, across, width int) {
 	s := &w.strip
-	s.b, s.bStride = w.panel, s.cols
+	s.b, s.bStride = w.panel, Padded(s.cols)
 	span := (s.depth-1)*down + s.cols
 	switch {
 	case across != 1:
-		transposePanel(w.panel, b, s.cols, across, width, s.depth)
+		transposePanel(w.panel, b, s.bStride, across, width, s.depth)
 	case span > len(b) || span > copySpan && s.rows > copyReuse:
-		copyRows(w.panel, b, s.cols, down, s.depth, width)
+		copyRows(w.panel, b, s.bStride, down, s.depth, width)
 	default:
 		s.b, s.bStride = b, down
 	}

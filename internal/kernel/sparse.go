@@ -10,40 +10,64 @@ var (
 	// markNonzeros sets bit k of masks[i] unless element (i, k) of the strip's a
 	// is zero. It may leave the bit of a zero set.
 	markNonzeros func(masks []uint64, s *strip)
-	// multiplyMarked is multiplyStrip over the marked terms, for a strip of
-	// sparseCols or wideSparseCols columns.
+	// multiplyMarked is multiplyStrip over the marked terms, for a strip as wide
+	// as one of sparseStrips.
 	multiplyMarked func(masks []uint64, s *strip)
 )
 
 const (
 	sparseDepth    = 64 // the bits of a mask
-	sparseCols     = 8 * lanes
-	wideSparseCols = 12 * lanes
+	mostSparseCols = 128
+	sampleSize     = 32 // of a, to see how many zeros it has
 )
 
-// looksSparse reports whether a sample of a has enough zeros to repay skipping them.
-func (p *product) looksSparse() bool {
-	const samples, enough = 32, 11
-	if multiplyMarked == nil || p.cols < sparseCols || p.depth < 2*lanes || p.rows <= copyReuse {
-		return false
+// A sparseStrip is a width, and the fewest zeros among the samples at which it
+// beats the ordinary product.
+type sparseStrip struct{ cols, zeros int }
+
+// sparseStrips is in order of width, widest first. A narrower one needs no fewer zeros.
+var sparseStrips = []sparseStrip{{96, 11}, {64, 11}}
+
+// payingStrips returns the sparse strips that fit the product and repay their cost.
+func (p *product) payingStrips() []sparseStrip {
+	if multiplyMarked == nil || !p.maySkip || p.depth < 2*lanes || p.rows <= copyReuse {
+		return nil
 	}
+	strips := sparseStrips
+	for len(strips) > 0 && strips[0].cols > p.cols {
+		strips = strips[1:]
+	}
+	if len(strips) > 0 {
+		for zeros := p.sampleZeros(); len(strips) > 0 && strips[len(strips)-1].zeros > zeros; {
+			strips = strips[:len(strips)-1]
+		}
+	}
+	return strips
+}
+
+func (p *product) sampleZeros() int {
 	zeros := 0
-	for n := range uint32(samples) {
+	for n := range uint32(sampleSize) {
 		// Multiples of two irrational numbers, modulo 1, spread evenly over a square.
 		i, k := uint64(n*0xc13fa9a9)*uint64(p.rows)>>32, uint64(n*0x91e10da5)*uint64(p.depth)>>32
 		if math.Float32bits(p.a.data[int(i)*p.a.down+int(k)*p.a.across])<<1 == 0 { // as an integer, this needs no branch
 			zeros++
 		}
 	}
-	return zeros >= enough
+	return zeros
 }
 
 // sparseBlock is block for as many columns as fill wide strips. It returns the rest.
 func (p *product) sparseBlock(w *scratch, rows, cols, depth interval) (rest interval) {
-	for marked := false; cols.len() >= sparseCols; marked = true {
-		width := sparseCols
-		if left := cols.len() - wideSparseCols; left >= sparseCols || left >= 0 && left < wideSparseCols-sparseCols {
-			width = wideSparseCols // unless two narrow strips would cover more
+	for marked := false; ; marked = true {
+		width := 0
+		for _, s := range p.sparse { // the widest of those that leave least over
+			if s.cols <= cols.len() && (width == 0 || cols.len()%s.cols < cols.len()%width) {
+				width = s.cols
+			}
+		}
+		if width == 0 {
+			return cols
 		}
 		for k, masks := depth.start, w.masks; k < depth.end; k, masks = k+sparseDepth, masks[rows.len():] {
 			p.aim(w, rows, interval{cols.start, cols.start + width}, interval{k, min(k+sparseDepth, depth.end)})
@@ -54,5 +78,4 @@ func (p *product) sparseBlock(w *scratch, rows, cols, depth interval) (rest inte
 		}
 		cols.start += width
 	}
-	return cols
 }

@@ -8,15 +8,20 @@ var (
 	transpose     = transposeGo
 )
 
+// The columns of a strip are a multiple of stripUnit, up to widestStrip. An
+// architecture may raise the one to mostStripCols and lower the other to 1.
+var stripUnit, widestStrip = lanes, stripCols
+
 const (
-	stripCols = 2 * lanes // one cache line
-	tileRows  = 6         // the rows of a strip that fit in vector registers
+	mostStripCols = 4 * stripCols
+	stripCols     = 2 * lanes // one cache line
+	tileRows      = 6         // the rows of a strip that fit in vector registers
 )
 
 // strip is the product c = start + a·b for a few columns.
 type strip struct {
 	rows, depth int // at least 1
-	cols        int // lanes or stripCols
+	cols        int
 	a           operand
 	b, c, start []float32
 	// With a startStride of 0, every row starts from the same numbers.

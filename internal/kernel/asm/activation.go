@@ -18,7 +18,7 @@ var fusible = []struct {
 	{"tanh", tanh, func(y vec) vec { return fnma(y, y, number(1)) }},
 	{
 		"relu", func(x vec) vec { return atLeast(x, zero()) },
-		func(y vec) vec { return or(and(greater(y, number(0)), number(1)), isNaN(y)) },
+		func(y vec) vec { return keepNaN(where(greater(y, number(0)), number(1)), y) },
 	},
 }
 
@@ -75,14 +75,14 @@ func activations() {
 
 // forward emits y = f(x).
 func forward(name string, f func(x vec) vec, options ...string) {
-	function(name, signature("y, x", options), func() {
+	sweeping(name, signature("y, x", options), "y", func() {
 		elementwise("y", []string{"x"}, func(x ...vec) vec { return f(x[0]) })
 	})
 }
 
 // backward emits dx = dy·slope(at).
 func backward(name string, slope func(at vec) vec, options ...string) {
-	function(name+"Grad", signature("dx, dy, at", options), func() {
+	sweeping(name+"Grad", signature("dx, dy, at", options), "dx", func() {
 		hold(0, 1)
 		elementwise("dx", []string{"dy", "at"}, func(x ...vec) vec { return flush(mul(x[0], slope(x[1]))) })
 	})
@@ -98,7 +98,7 @@ func signature(slices string, options []string) string {
 func option(name string) vec { return broadcast(Param(name)) }
 
 // kink returns 1 where x is above 0, NaN where it is NaN, and below elsewhere.
-func kink(x, below vec) vec { return or(choose(greater(x, number(0)), number(1), below), isNaN(x)) }
+func kink(x, below vec) vec { return keepNaN(choose(greater(x, number(0)), number(1), below), x) }
 
 // expSeries is the minimax fit of (eʳ-1-r)/r² for |r| ≤ ½·ln 2. It gives eʳ to
 // 1.1e-7 of its size.
@@ -142,7 +142,7 @@ func expm1(x vec) vec {
 const vanish = 60 * math.Ln2
 
 // survivor returns a, or 0 where eˣ is tiny.
-func survivor(a Op, x vec) vec { return and(notLess(x, number(-vanish)), a) }
+func survivor(a Op, x vec) vec { return where(notLess(x, number(-vanish)), a) }
 
 // overOnePlusExp returns a/(1+e⁻ˣ).
 func overOnePlusExp(a Op, x vec) vec {
@@ -163,12 +163,12 @@ func logarithm(x vec) vec {
 	scaled := choose(denormal, mul(x, number(0x1p23)), x)
 	n := emit(VPSRAD, U8(23), emit(VPSUBD, number(math.Sqrt2/2), scaled))
 	m := emit(VPSUBD, emit(VPSLLD, U8(23), n), scaled)
-	exponent := sub(emit(VCVTDQ2PS, n), and(denormal, number(23)))
+	exponent := sub(emit(VCVTDQ2PS, n), where(denormal, number(23)))
 	y := fma(exponent, number(math.Ln2), log1p(sub(m, number(1))))
 
 	// The square root is NaN and +Inf just where the logarithm is.
-	ordinary := and(greater(x, number(0)), less(x, number(math.Inf(1))))
-	return choose(ordinary, y, choose(equal(x, number(0)), number(math.Inf(-1)), sqrt(x)))
+	special := choose(equal(x, number(0)), number(math.Inf(-1)), sqrt(x))
+	return choose(greater(x, number(0)), choose(less(x, number(math.Inf(1))), y, special), special)
 }
 
 // normal returns Φ(x) and e^(-x²/2), by formula 26.2.17 of Abramowitz and
@@ -178,5 +178,5 @@ func normal(x vec) (below, bell vec) {
 	t := div(one(), polynomial(abs(x), 1, 0.2316419))
 	series := polynomial(t, 0.319381530, -0.356563782, 1.781477937, -1.821255978, 1.330274429)
 	tail := mul(mul(mul(t, number(1/math.Sqrt(2*math.Pi))), bell), series)
-	return choose(x, tail, sub(one(), tail)), bell
+	return choose(less(x, number(0)), tail, sub(one(), tail)), bell
 }

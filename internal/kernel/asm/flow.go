@@ -16,7 +16,7 @@ type gp = reg.GPVirtual
 
 // function emits the twin of package kernel's function name+"Go".
 func function(name, signature string, body func()) {
-	TEXT(name+"AVX2", NOSPLIT, "func"+signature)
+	TEXT(name+suffix, NOSPLIT, "func"+signature)
 	Pragma("noescape")
 	labels = 0
 	clear(held)
@@ -128,68 +128,4 @@ func alignLoop() {
 func loadLow(opcode string, from Mem, v vec) vec {
 	Instruction(&ir.Instruction{Opcode: opcode, Operands: []Op{from, v.AsX()}, Inputs: []Op{from}, Outputs: []Op{v}})
 	return v
-}
-
-// cursor is a place in a sweep: a whole vector, or one number in the first lane.
-type cursor struct {
-	index  gp
-	single bool
-}
-
-func (c cursor) load(p gp) vec {
-	if !c.single {
-		return load(at(p).Idx(c.index, 4))
-	}
-	return loadLow("VMOVSS", at(p).Idx(c.index, 4), YMM())
-}
-
-func (c cursor) store(p gp, v vec) {
-	if c.single {
-		VMOVSS(v.AsX(), at(p).Idx(c.index, 4))
-	} else {
-		VMOVUPS(v, at(p).Idx(c.index, 4))
-	}
-}
-
-// sweep runs body over n numbers: whole vectors first, then one number at a
-// time. Every routine reads and writes short rows in those same pieces, so a
-// load gets its value straight from the store before it. Masks would stall.
-func sweep(n gp, body func(cursor)) { sweepAligned(false, n, body) }
-
-// longSweep is a sweep that may be long enough to gain from an aligned loop.
-func longSweep(n gp, body func(cursor)) { sweepAligned(true, n, body) }
-
-func sweepAligned(aligned bool, n gp, body func(cursor)) {
-	index, whole := nought(), clone(n)
-	ANDQ(I8(-lanes), whole)
-	pass := func(single bool, step int, end gp) {
-		repeat(JLT, func() {
-			body(cursor{index, single})
-			ADDQ(U8(step), index)
-			CMPQ(index, end)
-		})
-	}
-	unless(JEQ, func() {
-		if aligned {
-			alignLoop()
-		}
-		pass(false, lanes, whole)
-	})
-	CMPQ(index, n)
-	unless(JGE, func() { pass(true, 1, n) })
-}
-
-// elementwise sets each element of the slice dst to f of those of the slices in.
-func elementwise(dst string, in []string, f func(x ...vec) vec) {
-	out, sources := base(dst), make([]gp, len(in))
-	for i, name := range in {
-		sources[i] = base(name)
-	}
-	longSweep(length(dst), func(c cursor) {
-		x := make([]vec, len(in))
-		for i, p := range sources {
-			x[i] = c.load(p)
-		}
-		c.store(out, f(x...))
-	})
 }

@@ -15,14 +15,19 @@ import (
 type vec = reg.VecVirtual
 
 const (
-	lanes       = 8
-	vectorBytes = 4 * lanes
-	allButSign  = 1<<31 - 1
-	tiny        = 0x1p-60 // as in package kernel
+	allButSign = 1<<31 - 1
+	tiny       = 0x1p-60 // as in package kernel
 )
 
+func newVector() vec {
+	if wide {
+		return ZMM()
+	}
+	return YMM()
+}
+
 func emit(instruction func(...Op), operands ...Op) vec {
-	result := YMM()
+	result := newVector()
 	instruction(append(operands, result)...)
 	return result
 }
@@ -33,14 +38,13 @@ func sub(a vec, b Op) vec { return emit(VSUBPS, b, a) }
 func mul(a vec, b Op) vec { return emit(VMULPS, b, a) }
 func div(a vec, b Op) vec { return emit(VDIVPS, b, a) }
 func and(a vec, b Op) vec { return emit(VANDPS, b, a) }
-func or(a vec, b Op) vec  { return emit(VORPS, b, a) }
 func sqrt(a vec) vec      { return emit(VSQRTPS, a) }
 func abs(a vec) vec       { return and(a, bits(allButSign)) }
 func negate(a vec) vec    { return emit(VXORPS, bits(1<<31), a) }
 func one() vec            { return load(number(1)) }
 
 func zero() vec {
-	result := YMM()
+	result := newVector()
 	VXORPS(result, result, result)
 	return result
 }
@@ -68,24 +72,10 @@ func clamp(x vec, low, high float64) vec {
 	return atMost(atLeast(x, load(number(low))), load(number(high)))
 }
 
-// Comparisons return masks. Only notLess and isNaN hold for a NaN.
-func equal(a vec, b Op) vec   { return emit(VCMPPS, U8(0x00), b, a) }
-func less(a vec, b Op) vec    { return emit(VCMPPS, U8(0x11), b, a) }
-func notLess(a vec, b Op) vec { return emit(VCMPPS, U8(0x15), b, a) }
-func greater(a vec, b Op) vec { return emit(VCMPPS, U8(0x1e), b, a) }
-func isNaN(a vec) vec         { return emit(VCMPPS, U8(0x03), a, a) }
-
-// choose takes yes in the lanes where mask has its sign bit set.
-func choose(mask vec, yes Op, no vec) vec {
+// blend takes yes in the lanes whose bit is set in which.
+func blend(which U8, yes, no vec) vec {
 	result := YMM()
-	VBLENDVPS(mask, yes, no, result)
-	return result
-}
-
-// blend takes yes in the lanes whose bit is set in mask.
-func blend(mask U8, yes, no vec) vec {
-	result := YMM()
-	VBLENDPS(mask, yes, no, result)
+	VBLENDPS(which, yes, no, result)
 	return result
 }
 
@@ -98,7 +88,7 @@ func straddle(a, b vec) vec {
 
 func swapHalves(v vec) vec { return straddle(v, v) }
 
-func flush(x vec) vec { return and(x, notLess(abs(x), number(tiny))) }
+func flush(x vec) vec { return where(notLess(abs(x), number(tiny)), x) }
 
 // polynomial returns c[0] + c[1]·x + c[2]·x² + ….
 func polynomial(x vec, c ...float64) vec {
@@ -134,9 +124,12 @@ func bits(pattern uint32) Op {
 	}
 	if _, ok := constants[pattern]; !ok {
 		constants[pattern] = GLOBL(fmt.Sprintf("x%08x", pattern), RODATA|NOPTR)
-		for offset := 0; offset < vectorBytes; offset += 8 {
+		for offset := 0; offset < 32; offset += 8 {
 			DATA(offset, U64(uint64(pattern)<<32|uint64(pattern)))
 		}
+	}
+	if wide { // the linker aligns data to no more than 32 bytes
+		return emit(VBROADCASTSS, constants[pattern])
 	}
 	return constants[pattern]
 }

@@ -70,7 +70,7 @@ func forwardRow() {
 	f.columnBlocks(8, func(vectors int, offset, last gp) {
 		sums := f.outputs(integer(Param("x")), offset, vectors)
 		y := at(plus(integer(Param("y")), offset))
-		storeVectors(y, sums[:vectors-1])
+		storeVectors(y, sums[:vectors-1], nil)
 		storeSome(y.Offset((vectors-1)*vectorBytes), sums[vectors-1], last)
 	})
 }
@@ -163,7 +163,7 @@ func backwardRow() {
 // parameterGrad sets BiasGrad to dy, and each row of WeightGrad to a multiple of it.
 func (f affine) parameterGrad(dy gp, tail vec) {
 	f.columnBlocks(4, func(vectors int, offset, last gp) {
-		grad := append(loadVectors(at(dy).Idx(offset, 1), vectors-1), load(tail))
+		grad := append(loadVectors(at(dy).Idx(offset, 1), vectors-1, nil), load(tail))
 		CMPQ(last, U8(lanes))
 		unless(JLE, func() { VMOVUPS(at(dy).Idx(offset, 1).Offset((vectors-1)*vectorBytes), grad[vectors-1]) })
 		f.storeGrads(integer(Param("x")), offset, grad)
@@ -174,7 +174,7 @@ func (f affine) parameterGrad(dy gp, tail vec) {
 // an offset in bytes on. It uses x up.
 func (f affine) storeGrads(x, offset gp, grad []vec) {
 	bias := f.base("BiasGrad")
-	ifSet(bias, func() { storeVectors(at(bias).Idx(offset, 1), grad) })
+	ifSet(bias, func() { storeVectors(at(bias).Idx(offset, 1), grad, nil) })
 	w := plus(f.base("WeightGrad"), offset)
 	countDown(f.integer("In"), func() {
 		factor := emit(VBROADCASTSS, at(x))

@@ -7,17 +7,16 @@ import (
 )
 
 func sparse() {
-	function("markNonzeros", "(masks []uint64, s *strip)", markNonzeros)
 	function("multiplyMarked", "(masks []uint64, s *strip)", func() {
-		f := Dereference(Param("s"))
-		CMPQ(address(f.Field("cols")), U8(8*lanes))
-		unless(JNE, func() {
-			multiplyMarked(f, 8)
-			leave()
-		})
-		multiplyMarked(f, 12)
+		f, choices := Dereference(Param("s")), []int{8, 12}
+		if wide {
+			choices = []int{4, 6, 8}
+		}
+		byWidth(f, choices, func(vectors int) { multiplyMarked(f, vectors) })
 	})
 }
+
+func marks() { function("markNonzeros", "(masks []uint64, s *strip)", markNonzeros) }
 
 // markNonzeros looks at whole vectors only, and leaves the bits of the rest set.
 func markNonzeros() {
@@ -65,7 +64,7 @@ func markNonzeros() {
 			})
 			halves[i] = emit(VPERMPD, U8(0b11_01_10_00), half)
 		}
-		storeVectors(at(masks), []vec{emit(VUNPCKLPS, halves[1], halves[0]), emit(VUNPCKHPS, halves[1], halves[0])})
+		storeVectors(at(masks), []vec{emit(VUNPCKLPS, halves[1], halves[0]), emit(VUNPCKHPS, halves[1], halves[0])}, nil)
 		ADDQ(U8(vectorBytes), a)
 		ADDQ(U8(8*lanes), masks)
 	})
@@ -81,9 +80,9 @@ func multiplyMarked(f gotypes.Component, vectors int) {
 	c, start := integer(f.Field("c").Base()), integer(f.Field("start").Base())
 	across, bStride, cStride := integer(f.Field("a").Field("across")), bytes(f.Field("bStride")), bytes(f.Field("cStride"))
 	countDown(integer(f.Field("rows")), func() {
-		sums, mask := loadVectors(at(start), vectors), clone(at(masks))
-		for line := range vectors / 2 {
-			PREFETCHT0(at(c).Idx(cStride, 2).Offset(line * 2 * vectorBytes))
+		sums, mask := loadVectors(at(start), vectors, nil), clone(at(masks))
+		for line := range vectors * vectorBytes / 64 {
+			PREFETCHT0(at(c).Idx(cStride, 2).Offset(line * 64))
 		}
 		ifSet(mask, func() {
 			repeat(JNE, func() {
@@ -100,7 +99,7 @@ func multiplyMarked(f gotypes.Component, vectors int) {
 				BLSRQ(mask, mask)
 			})
 		})
-		storeVectors(at(c), sums)
+		storeVectors(at(c), sums, nil)
 		ADDQ(U8(8), masks)
 		ADDQ(cStride, c)
 		advance(a, integer(f.Field("a").Field("down")), 4)

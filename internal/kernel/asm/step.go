@@ -6,14 +6,14 @@ import (
 )
 
 func steps() {
-	function("sgd", "(w, g []float32, rate, decay float32)", func() {
+	sweeping("sgd", "(w, g []float32, rate, decay float32)", "w", func() {
 		rate, decay := option("rate"), option("decay")
 		descend(rate, decay, func(_ cursor, grad vec) vec { return grad })
 	})
-	function("momentum", "(w, g, velocity []float32, o MomentumStep)", momentum)
-	function("adam", "(w, g, m, v []float32, o AdamStep)", adam)
-	function("rmsProp", "(w, g, square, velocity []float32, o RMSPropStep)", rmsProp)
-	function("rprop", "(w, g, previous, step []float32, o RpropStep)", rprop)
+	sweeping("momentum", "(w, g, velocity []float32, o MomentumStep)", "w", momentum)
+	sweeping("adam", "(w, g, m, v []float32, o AdamStep)", "w", adam)
+	sweeping("rmsProp", "(w, g, square, velocity []float32, o RMSPropStep)", "w", rmsProp)
+	sweeping("rprop", "(w, g, previous, step []float32, o RpropStep)", "w", rprop)
 }
 
 func setting(name string) vec { return broadcast(Param("o").Field(name)) }
@@ -104,7 +104,7 @@ func rprop() {
 		factor := choose(goOn, choose(greater(turn, number(0)), grow, one()), shrink)
 		step := atMost(atLeast(mul(c.load(steps), factor), least), most)
 		c.store(steps, step)
-		c.store(w, fnma(and(sign, goOn), step, c.load(w)))
-		c.store(previous, and(grad, goOn))
+		c.store(w, fnma(where(goOn, sign), step, c.load(w)))
+		c.store(previous, where(goOn, grad))
 	})
 }

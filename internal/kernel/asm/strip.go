@@ -11,8 +11,6 @@ const tileRows = 6
 func strips() {
 	function("multiplyStrip", "(s *strip)", multiplyStrip)
 	function("addPanelRows", "(sums []float32, s *strip)", addPanelRows)
-	function("copyRows", "(dst, src []float32, dstStride, srcStride, rows, cols int)", copyRows)
-	function("transpose", "(dst, src []float32, dstStride, srcStride, rows, cols int)", transpose)
 }
 
 // stripState is a strip in registers. Pointers are at the next tile; strides are in bytes.
@@ -20,6 +18,7 @@ type stripState struct {
 	fields                gotypes.Component
 	rows, a, c, start     gp
 	down, across, bStride gp
+	last                  mask // of a row's last vector
 }
 
 func multiplyStrip() {
@@ -29,12 +28,25 @@ func multiplyStrip() {
 		a: integer(f.Field("a").Field("data").Base()), c: integer(f.Field("c").Base()), start: integer(f.Field("start").Base()),
 		down: bytes(f.Field("a").Field("down")), across: bytes(f.Field("a").Field("across")), bStride: bytes(f.Field("bStride")),
 	}
-	CMPQ(address(f.Field("cols")), U8(lanes))
-	unless(JNE, func() {
-		s.tiles(1)
-		leave()
-	})
-	s.tiles(2)
+	s.last = lastLanes(integer(f.Field("cols")))
+	if wide {
+		byWidth(f, []int{1, 2, 3, 4}, s.tiles)
+	} else {
+		byWidth(f, []int{1, 2}, s.tiles)
+	}
+}
+
+// byWidth runs body for the first number of vectors that holds a row of the strip.
+func byWidth(strip gotypes.Component, choices []int, body func(vectors int)) {
+	last := len(choices) - 1
+	for _, vectors := range choices[:last] {
+		CMPQ(address(strip.Field("cols")), U8(vectors*lanes))
+		unless(JGT, func() {
+			body(vectors)
+			leave()
+		})
+	}
+	body(choices[last])
 }
 
 // tiles covers the strip from top to bottom. A low tile has too few sums to
@@ -78,7 +90,7 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func (s stripState) tile(height, vectors int) {
 	sums, stride := make([][]vec, height), bytes(s.fields.Field("startStride"))
 	for i := range sums {
-		sums[i] = loadVectors(at(s.start), vectors)
+		sums[i] = loadVectors(at(s.start), vectors, s.last)
 		ADDQ(stride, s.start)
 	}
 
@@ -87,7 +99,7 @@ func (s stripState) tile(height, vectors int) {
 	depth := integer(s.fields.Field("depth"))
 	alignLoop()
 	countDown(depth, func() {
-		row := loadVectors(at(b), vectors)
+		row := loadVectors(at(b), vectors, s.last)
 		PREFETCHT0(at(upper).Idx(s.across, 2).Offset(4 * (tileRows - 1))) // a transposed a has a cache line for each k
 		for i := range sums {
 			factor := emit(VBROADCASTSS, nthRow([]gp{upper, lower}[i/3], s.down, i%3))
@@ -104,7 +116,7 @@ func (s stripState) tile(height, vectors int) {
 
 	stride = bytes(s.fields.Field("cStride"))
 	for i := range sums {
-		storeVectors(at(s.c), sums[i])
+		storeVectors(at(s.c), sums[i], s.last)
 		ADDQ(stride, s.c)
 	}
 	advance(s.a, s.down, height)
@@ -131,110 +143,20 @@ func eightRows(p, stride gp) (pointers []gp, row func(i int) Mem) {
 	return pointers, func(i int) Mem { return nthRow(pointers[i/3], stride, i%3) }
 }
 
-func loadVectors(from Mem, n int) []vec {
-	v := make([]vec, n)
-	for i := range v {
-		v[i] = load(from.Offset(i * vectorBytes))
-	}
-	return v
-}
-
-func storeVectors(to Mem, v []vec) {
-	for i := range v {
-		VMOVUPS(v[i], to.Offset(i*vectorBytes))
-	}
-}
-
 // addPanelRows sums rows in fours, so that few additions wait for one another.
 // Depth is always cut at multiples of four, so no cut changes the result.
 func addPanelRows() {
 	f := Dereference(Param("s"))
-	to, cols, top, stride := base("sums"), length("sums"), integer(f.Field("b").Base()), bytes(f.Field("bStride"))
-	repeat(JGT, func() {
-		b, depth, sum := clone(top), integer(f.Field("depth")), load(at(to))
-		inGroups(depth, 4, func() {
-			pair := func() vec {
-				v := add(load(at(b)), nthRow(b, stride, 1))
-				advance(b, stride, 2)
-				return v
-			}
-			VADDPS(add(pair(), pair()), sum, sum)
-		})
-		inGroups(depth, 1, func() {
-			VADDPS(at(b), sum, sum)
+	to, top, stride := base("sums"), integer(f.Field("b").Base()), bytes(f.Field("bStride"))
+	sweep(length("sums"), func(c cursor) {
+		b, depth, sum := clone(top), integer(f.Field("depth")), c.load(to)
+		next := func() vec {
+			row := c.load(b)
 			ADDQ(stride, b)
-		})
-		VMOVUPS(sum, at(to))
-		ADDQ(U8(vectorBytes), to)
-		ADDQ(U8(vectorBytes), top)
-		SUBQ(U8(lanes), cols)
-	})
-}
-
-// copyRows moves each short row as two pieces of one size, which may overlap.
-func copyRows() {
-	dst, src, rows, size := base("dst"), base("src"), integer(Param("rows")), bytes(Param("cols"))
-	dstStride, srcStride := bytes(Param("dstStride")), bytes(Param("srcStride"))
-	eachRow := func(body func()) {
-		countDown(rows, func() {
-			body()
-			ADDQ(srcStride, src)
-			ADDQ(dstStride, dst)
-		})
-		leave()
-	}
-	CMPQ(size, U8(2*vectorBytes))
-	unless(JLE, func() {
-		cols := integer(Param("cols"))
-		eachRow(func() { sweep(cols, func(c cursor) { c.store(dst, c.load(src)) }) })
-	})
-	for _, piece := range []struct {
-		size int
-		move func(...Op)
-		via  Op
-	}{
-		{32, VMOVUPS, YMM()},
-		{16, VMOVUPS, XMM()},
-		{8, VMOVSD, XMM()},
-		{4, VMOVSS, XMM()},
-	} {
-		CMPQ(size, U8(piece.size))
-		unless(JLT, func() {
-			eachRow(func() {
-				piece.move(at(src), piece.via)
-				piece.move(piece.via, at(dst))
-				piece.move(at(src).Idx(size, 1).Offset(-piece.size), piece.via)
-				piece.move(piece.via, at(dst).Idx(size, 1).Offset(-piece.size))
-			})
-		})
-	}
-}
-
-// transpose turns 8 rows by 4 columns at a time. Rows i and i+4 share a
-// register, so that no shuffle has to cross its halves.
-func transpose() {
-	dst, src, rows := base("dst"), base("src"), integer(Param("rows"))
-	dstStride, srcStride := bytes(Param("dstStride")), bytes(Param("srcStride"))
-	inGroups(rows, lanes, func() {
-		to := clone(dst)
-		pointers, row := eightRows(src, srcStride)
-		inGroups(integer(Param("cols")), 4, func() {
-			var r [4]vec
-			for i := range r {
-				r[i] = loadLow("VMOVUPS", row(i), YMM())
-				VINSERTF128(U8(1), row(i+4), r[i], r[i])
-			}
-			for _, interleave := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
-				first, second := emit(interleave, r[1], r[0]), emit(interleave, r[3], r[2])
-				VMOVUPS(emit(VUNPCKLPD, second, first), nthRow(to, dstStride, 0))
-				VMOVUPS(emit(VUNPCKHPD, second, first), nthRow(to, dstStride, 1))
-				advance(to, dstStride, 2)
-			}
-			for _, p := range pointers {
-				ADDQ(U8(16), p)
-			}
-		})
-		ADDQ(U8(vectorBytes), dst)
-		advance(src, srcStride, lanes)
+			return row
+		}
+		inGroups(depth, 4, func() { VADDPS(add(add(next(), next()), add(next(), next())), sum, sum) })
+		inGroups(depth, 1, func() { VADDPS(next(), sum, sum) })
+		c.store(to, sum)
 	})
 }

@@ -7,24 +7,27 @@ import (
 
 func vectors() {
 	binary := func(name string, f func(vec, Op) vec) {
-		function(name, "(dst, a, b []float32)", func() {
+		sweeping(name, "(dst, a, b []float32)", "dst", func() {
 			elementwise("dst", []string{"a", "b"}, func(x ...vec) vec { return f(x[0], x[1]) })
 		})
 	}
 	binary("add", add)
 	binary("sub", sub)
 	binary("mul", mul)
-	function("mulAdd", "(dst, a, b []float32)", func() {
+	sweeping("mulAdd", "(dst, a, b []float32)", "dst", func() {
 		elementwise("dst", []string{"a", "b", "dst"}, func(x ...vec) vec { return fma(x[0], x[1], x[2]) })
 	})
-	function("scale", "(dst, a []float32, k float32)", func() {
+	sweeping("scale", "(dst, a []float32, k float32)", "dst", func() {
 		k := broadcast(Param("k"))
 		elementwise("dst", []string{"a"}, func(x ...vec) vec { return mul(x[0], k) })
 	})
-	function("addScaled", "(dst, a []float32, k float32)", func() {
+	sweeping("addScaled", "(dst, a []float32, k float32)", "dst", func() {
 		k := broadcast(Param("k"))
 		elementwise("dst", []string{"a", "dst"}, func(x ...vec) vec { return fma(x[0], k, x[1]) })
 	})
+}
+
+func totals() {
 	function("sum", "(a []float32) float32", func() {
 		a := base("a")
 		returnTotal(total(length("a"), func(c cursor) vec { return c.load(a) }))
