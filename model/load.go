@@ -115,6 +115,7 @@ func (m *Model) restoreMember(i int, tensors map[string]safetensors.Tensor) (*Me
 	if net.Outputs() != m.Encoding.Outputs {
 		return nil, errors.New("its last layer does not fit its targets")
 	}
+	m.Widths = net.Widths
 	for _, p := range net.Params {
 		name := m.tensorName(i, p.Name)
 		t, found := tensors[name]

@@ -6,6 +6,10 @@
 package model
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"example.com/nnctl/data"
 	"example.com/nnctl/layer"
 )
@@ -16,6 +20,8 @@ type Model struct {
 	// Spec has every default filled in.
 	Spec     Spec
 	Encoding *data.Encoding
+	// Widths holds the number of inputs, then that of each layer's outputs.
+	Widths []int
 	// Members holds one network, unless the spec asks for an ensemble. Their outputs are averaged.
 	Members []*Member
 	// Temperature divides the input of the last layer. It is 1 unless the model is calibrated.
@@ -24,7 +30,7 @@ type Model struct {
 	ClassWeights []float64
 	Summary      Summary
 	Fingerprint  *data.Fingerprint
-	// Notes are what a user should know about the training. They are not saved.
+	// Notes are what a user should know about the training, beyond [Job.Notes]. They are not saved.
 	Notes []string
 
 	all *averager
@@ -69,6 +75,20 @@ func (m *Model) Parameters() int {
 		}
 	}
 	return n * len(m.Members)
+}
+
+// Shape names the network by its widths, as in "2-3-1". Layers that mix no inputs do not count.
+func (m *Model) Shape() string {
+	shape := fmt.Sprint(m.Widths[0])
+	for i, width := range m.Widths[1:] {
+		mixes := func(p *layer.Param) bool {
+			return len(p.Shape) > 1 && strings.HasPrefix(p.Name, fmt.Sprintf("layers.%d.", i))
+		}
+		if width != m.Widths[i] || slices.ContainsFunc(m.Members[0].Params, mixes) {
+			shape += fmt.Sprint("-", width)
+		}
+	}
+	return shape
 }
 
 // Subset returns a model that predicts with some of an ensemble's members only. Member i is the

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -26,6 +27,11 @@ type run struct {
 }
 
 func (j *Job) newRun(options Options) (*run, error) {
+	if j.Parts.Train == nil {
+		if err := j.Split(options.Validation, options.Test); err != nil {
+			return nil, err
+		}
+	}
 	m, err := j.newModel()
 	if err != nil {
 		return nil, err
@@ -35,6 +41,7 @@ func (j *Job) newRun(options Options) (*run, error) {
 		return nil, err
 	}
 	r.examples.cache()
+	m.Notes = slices.Concat(j.splitNotes, r.examples.binding.Tally.Notes())
 	shares, err := j.shares(m.Spec.Ensemble)
 	if err != nil {
 		return nil, err

@@ -47,7 +47,8 @@ type Job struct {
 	// Parts is empty until Split or Run fills it.
 	Parts data.Parts
 
-	table *data.Table
+	table      *data.Table
+	splitNotes []string
 }
 
 // NewJob settles what to learn from the table, and with which network.
@@ -71,6 +72,9 @@ func NewJob(spec Spec, table *data.Table) (*Job, error) {
 	return &Job{Spec: spec, Problem: problem, table: table}, nil
 }
 
+// Notes returns what a user should know about how the table was read and understood.
+func (j *Job) Notes() []string { return slices.Concat(j.table.Notes, j.Problem.Notes) }
+
 // Set returns a copy of the job whose spec is changed as by [Spec.Set]. If that changes the "data"
 // section, the copy is not yet split.
 func (j *Job) Set(assignments ...string) (*Job, error) {
@@ -90,6 +94,7 @@ func (j *Job) Set(assignments ...string) (*Job, error) {
 func (j *Job) Split(validation, test *data.Table) error {
 	split := j.Spec.split(validation != nil, test != nil)
 	j.Spec.Data.Split = &split
+	noted := len(j.Problem.Notes)
 	parts, err := j.Problem.Split(split, j.Spec.Seed)
 	if err == nil && validation != nil {
 		parts.Validation, err = j.Problem.Add(validation)
@@ -98,18 +103,13 @@ func (j *Job) Split(validation, test *data.Table) error {
 		parts.Test, err = j.Problem.Add(test)
 	}
 	if err == nil {
-		j.Parts = parts
+		j.Parts, j.splitNotes = parts, j.Problem.Notes[noted:]
 	}
 	return err
 }
 
 // Run trains the job, after splitting it if that is still to do. See [Train].
 func (j *Job) Run(ctx context.Context, options Options) (*Model, error) {
-	if j.Parts.Train == nil {
-		if err := j.Split(options.Validation, options.Test); err != nil {
-			return nil, err
-		}
-	}
 	r, err := j.newRun(options)
 	if err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (j *Job) Untrained() (*Model, error) {
 // newModel fits what comes before the weights, on the training rows alone.
 func (j *Job) newModel() (m *Model, err error) {
 	p, train := j.Problem, j.Parts.Train
-	m = &Model{Temperature: 1, Notes: slices.Concat(p.Table.Notes, p.Notes)}
+	m = &Model{Temperature: 1}
 	if m.Spec, err = j.Spec.resolved(p.Spec.Task, len(train)); err != nil {
 		return nil, err
 	}
@@ -154,6 +154,7 @@ func (j *Job) newModel() (m *Model, err error) {
 	if err != nil {
 		return nil, err
 	}
+	m.Widths = probe.Widths
 	if err := m.Encoding.FitTargets(p, train, m.Spec.output(probe.Outputs())); err != nil {
 		return nil, err
 	}

@@ -44,6 +44,11 @@ func (c *ClassWeights) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// JSONSchema describes the two forms, for editors.
+func (ClassWeights) JSONSchema() string {
+	return `{"title": "balanced, or weights", "anyOf": [{"const": "balanced"}, {"type": "object", "additionalProperties": {"type": "number", "exclusiveMinimum": 0}}]}`
+}
+
 // fit returns a weight for each class, or nil for none.
 func (c *ClassWeights) fit(classes []string, truth *data.Truth, train []int) ([]float64, error) {
 	if c == nil {
