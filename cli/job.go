@@ -86,6 +86,9 @@ func setError(err error) error {
 
 // job reads the spec and the data, and settles what to learn.
 func (c call) job() (*model.Job, error) {
+	if c.IsSet("from") {
+		return c.furtherJob()
+	}
 	spec, err := c.spec()
 	if err != nil {
 		return nil, err
@@ -104,6 +107,36 @@ func (c call) job() (*model.Job, error) {
 		job, err = job.Set(c.StringSlice("set")...)
 	}
 	return job, setError(err)
+}
+
+// furtherJob trains the model of --from further.
+func (c call) furtherJob() (*model.Job, error) {
+	if c.IsSet("spec") {
+		return nil, usagef("--from brings its own spec; change it with --set, in place of --spec")
+	}
+	m, err := model.Load(c.String("from"))
+	if err != nil {
+		return nil, err
+	}
+	spec, schema := m.Spec, slices.Clone(m.Encoding.Schema)
+	spec.Data.Format = data.Format{} // that was for the old file
+	if spec, err = c.override(spec); err != nil {
+		return nil, err
+	}
+	for i, field := range schema {
+		if split := spec.Data.Split; split != nil && field.Name == split.Group {
+			schema[i].Use = data.Input // so that it is read
+		}
+	}
+	table, err := tablefile.ReadAs(c.ctx, c.String("data"), spec.Data.Format, schema)
+	if err != nil {
+		return nil, err
+	}
+	job, err := m.Further(spec, table)
+	if err == nil {
+		c.note(job.Notes()...)
+	}
+	return job, err
 }
 
 // options reads the files that supply the validation and test rows.

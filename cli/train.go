@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"example.com/nnctl/model"
 )
 
@@ -13,6 +15,9 @@ func trainCommand() command {
 		},
 		flags: append(trainingFlags(),
 			file("history", "write each epoch's losses and metrics to a CSV or xlsx `FILE`"),
+			file("from", "train a saved `MODEL` further, in place of a spec"),
+			file("checkpoint", "keep the state of training in a `FILE`, until the model is saved"),
+			toggle("resume", "go on from --checkpoint, if it exists"),
 		),
 		required: []string{"data"},
 		run:      train,
@@ -20,7 +25,10 @@ func trainCommand() command {
 }
 
 func train(c call) error {
-	if err := c.checkOutputs("out", "history"); err != nil {
+	if err := c.checkOutputs("out", "history", "checkpoint"); err != nil {
+		return err
+	}
+	if err := c.checkResume(); err != nil {
 		return err
 	}
 	path, err := c.modelPath()
@@ -35,6 +43,7 @@ func train(c call) error {
 	if err != nil {
 		return err
 	}
+	options.Checkpoint = c.String("checkpoint")
 	m, err := c.runJob(job, options)
 	if m == nil {
 		return err
@@ -44,10 +53,27 @@ func train(c call) error {
 	if err := m.Save(path); err != nil {
 		return err
 	}
+	if exists(options.Checkpoint) {
+		if err := os.Remove(options.Checkpoint); err != nil {
+			return err
+		}
+	}
 	if err := c.writeHistory(m); err != nil {
 		return err
 	}
 	return c.printTraining(m, path)
+}
+
+func (c call) checkResume() error {
+	switch path := c.String("checkpoint"); {
+	case c.Bool("resume") && path == "":
+		return usagef("--resume needs the --checkpoint FILE to go on from")
+	case !c.Bool("resume") && exists(path):
+		return usagef("--checkpoint %s exists; add --resume to go on from it, or remove it to start again", path)
+	case c.Bool("resume") && !exists(path):
+		c.note("there is no " + path + " yet, so training starts at the beginning")
+	}
+	return nil
 }
 
 // runJob trains under a progress bar.

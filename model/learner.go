@@ -76,8 +76,13 @@ func (l *learner) epoch(ctx context.Context) error {
 	if len(l.rows.Validation) == 0 {
 		h.add(trainLoss, nil)
 		h.BestEpoch = h.Epochs
-	} else if err := l.validate(ctx, trainLoss); err != nil {
-		return err
+	} else {
+		scores, err := l.score(ctx)
+		if err != nil {
+			return err
+		}
+		h.add(trainLoss, scores)
+		l.observe(scores)
 	}
 	if h.StopReason == "" && h.Epochs >= l.training.MaxEpochs {
 		h.StopReason = MaxEpochs
@@ -143,25 +148,29 @@ func (l *learner) weigh(b *Batch, rows []int) {
 	}
 }
 
-func (l *learner) validate(ctx context.Context, trainLoss float64) error {
+// score judges the present weights on the validation rows.
+func (l *learner) score(ctx context.Context) (Scores, error) {
 	evaluation, err := l.judge.evaluate(ctx, l.examples, l.rows.Validation, l.net.Parallel)
 	if errors.Is(err, errNotFinite) {
-		return l.diverged()
+		return nil, l.diverged()
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	scores := evaluation.score(l.watched)
 	if _, ok := scores[l.rule.Metric]; !ok {
-		return fmt.Errorf("training.early_stopping.metric: %s is undefined, as the validation rows all have one target; "+
+		return nil, fmt.Errorf("training.early_stopping.metric: %s is undefined, as the validation rows all have one target; "+
 			"give them a larger share, or watch another metric", l.rule.Metric)
 	}
+	return scores, nil
+}
+
+// observe keeps the weights if their scores are the best so far, and notes any reason to stop.
+func (l *learner) observe(scores Scores) {
 	h := &l.history
-	h.add(trainLoss, scores)
 	var best bool
 	if best, h.StopReason = l.stopper.observe(l.rule, h.Epochs, scores); best {
 		l.best, h.BestEpoch = append(l.best[:0], l.net.Values...), h.Epochs
 	}
-	return nil
 }
 
 // finish goes back to the best epoch's weights.

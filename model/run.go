@@ -61,8 +61,11 @@ func (j *Job) newRun(options Options) (*run, error) {
 	if len(shares[0].Validation) == 0 && (m.Spec.Training.EarlyStopping != nil || m.Spec.Training.Calibrate) {
 		m.Notes = append(m.Notes, "with no validation rows there is no early stopping or calibration (data.split or --validation-data gives some)")
 	}
+	if j.from != nil {
+		err = r.inherit(j.from)
+	}
 	m.assemble()
-	return r, nil
+	return r, err
 }
 
 // shares returns the rows that each member trains and is validated on.
@@ -78,29 +81,42 @@ func (j *Job) shares(e *Ensemble) ([]data.Parts, error) {
 		}
 		shares = append(shares, folds...)
 	}
-	return shares, nil
+	return j.keepUnseen(shares)
 }
 
 // derive returns the i-th seed that comes of a spec's. Those of neighbouring seeds do not overlap.
 func derive(seed uint64, i int) uint64 { return seed*0xbf58476d1ce4e5b9 + uint64(i)*0x94d049bb133111eb }
 
-// train runs the learners to their ends. They queue for the threads an epoch at a time, so that
-// five members keep two cores busy to the last, and an interruption finds them equally far.
+// train runs the learners to their ends.
 func (r *run) train(ctx context.Context) error {
+	if r.options.Checkpoint != "" {
+		return r.trainWithCheckpoints(ctx, r.options.Checkpoint)
+	}
+	return r.trainUntil(ctx, r.unfinished(), func() bool { return false })
+}
+
+// unfinished queues the learners. They take turns on the threads an epoch at a time, so that five
+// members keep two cores busy to the last, and an interruption finds them equally far.
+func (r *run) unfinished() chan int {
 	waiting := make(chan int, len(r.learners))
 	for i, l := range r.learners {
 		if l.history.StopReason == "" {
 			waiting <- i
 		}
 	}
+	return waiting
+}
+
+// trainUntil works through the queue, and asks after each epoch whether to pause.
+func (r *run) trainUntil(ctx context.Context, waiting chan int, pause func() bool) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(r.options.threads(), len(r.learners)) {
-		group.Go(func() error { return r.work(ctx, waiting) })
+		group.Go(func() error { return r.work(ctx, waiting, pause) })
 	}
 	return group.Wait()
 }
 
-func (r *run) work(ctx context.Context, waiting chan int) error {
+func (r *run) work(ctx context.Context, waiting chan int, pause func() bool) error {
 	for {
 		select {
 		case i := <-waiting:
@@ -110,6 +126,9 @@ func (r *run) work(ctx context.Context, waiting chan int) error {
 			r.announce(i)
 			if r.learners[i].history.StopReason == "" {
 				waiting <- i
+			}
+			if pause() {
+				return nil
 			}
 		default:
 			return nil // every unfinished learner has a thread of its own
@@ -150,6 +169,9 @@ func (r *run) finish(ctx context.Context) error {
 	}
 	m.assemble()
 	m.Fingerprint = r.job.Problem.Fingerprint(r.job.Parts, folds)
+	if r.job.from != nil {
+		m.Fingerprint.Include(r.job.from.Fingerprint)
+	}
 	return r.summarise(ctx)
 }
 

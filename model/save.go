@@ -26,10 +26,8 @@ func (m *Model) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	f := safetensors.File{
-		Metadata: map[string]string{"format": formatName, "format_version": strconv.Itoa(formatVersion), "spec": string(spec)},
-		Tensors:  map[string]safetensors.Tensor{},
-	}
+	f := newFile(formatName)
+	f.Metadata["spec"] = string(spec)
 	var histories []History
 	var order []string
 	for i, member := range m.Members {
@@ -47,6 +45,13 @@ func (m *Model) Write(w io.Writer) error {
 		f.Metadata[key] = string(text)
 	}
 	return safetensors.Write(w, f, order)
+}
+
+func newFile(format string) safetensors.File {
+	return safetensors.File{
+		Metadata: map[string]string{"format": format, "format_version": strconv.Itoa(formatVersion)},
+		Tensors:  map[string]safetensors.Tensor{},
+	}
 }
 
 // metadata points to what is saved as JSON, by its key in the file.

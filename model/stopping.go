@@ -49,7 +49,7 @@ func (e *EarlyStopping) resolve(task data.Task) error {
 // A stopper follows the validation scores. Scores here are signed so that lower is better.
 type stopper struct {
 	Best, BestLoss float64
-	BestEpoch      int
+	Started        bool
 	// Gain is the score at the last epoch that gained min_delta.
 	Gain      float64
 	GainEpoch int
@@ -58,9 +58,9 @@ type stopper struct {
 // observe takes an epoch's scores, and says whether it is the best so far and why to stop, if at all.
 func (s *stopper) observe(rule EarlyStopping, epoch int, scores Scores) (best bool, stop StopReason) {
 	score, loss := metricNamed(rule.Metric).Cost(scores), scores["loss"]
-	first := s.BestEpoch == 0
+	first := !s.Started
 	if best = first || score < s.Best || score == s.Best && loss < s.BestLoss; best {
-		s.Best, s.BestLoss, s.BestEpoch = score, loss, epoch
+		s.Best, s.BestLoss, s.Started = score, loss, true
 	}
 	if first || score < s.Gain-rule.MinDelta {
 		s.Gain, s.GainEpoch = score, epoch

@@ -19,10 +19,21 @@ func (r *run) parts() map[string][]int {
 	if len(p.Test) > 0 {
 		parts[TestPart] = p.Test
 	}
-	if r.model.Spec.Ensemble != nil {
-		parts[OutOfFoldPart] = p.Train
+	if rows, _ := r.heldOut(); r.model.Spec.Ensemble != nil && len(rows) > 0 {
+		parts[OutOfFoldPart] = rows
 	}
 	return parts
+}
+
+// heldOut returns the rows that some member is validated on, and for each row of the table by how many.
+func (r *run) heldOut() (rows, members []int) {
+	members = make([]int, r.examples.table.Len())
+	for _, l := range r.learners {
+		for _, row := range l.rows.Validation {
+			members[row]++
+		}
+	}
+	return slices.DeleteFunc(upTo(len(members)), func(row int) bool { return members[row] == 0 }), members
 }
 
 func (r *run) summarise(ctx context.Context) (err error) {
@@ -71,23 +82,24 @@ func (r *run) inParallel(tasks int, job interface{ Do(task, worker int) }) { r.t
 
 // outOfFold evaluates each training row by the members that held it out.
 func (r *run) outOfFold(ctx context.Context) (*Evaluation, error) {
-	m, train := r.model, r.job.Parts.Train
-	width, share := m.Encoding.Outputs, 1/float64(m.Spec.Ensemble.Repeats)
-	all := &outputs{values: make([]float32, len(train)*width), losses: make([]float64, len(train))}
+	m, width := r.model, r.model.Encoding.Outputs
+	rows, members := r.heldOut()
+	all := &outputs{values: make([]float32, len(rows)*width), losses: make([]float64, len(rows))}
 	for _, l := range r.learners {
 		fold, err := m.averager(m.Temperature, l.net.Values).run(ctx, r.examples, l.rows.Validation, r.inParallel)
 		if err != nil {
 			return nil, err
 		}
 		for i, row := range l.rows.Validation {
-			at, _ := slices.BinarySearch(train, row)
+			at, _ := slices.BinarySearch(rows, row)
+			share := 1 / float64(members[row])
 			all.losses[at] += share * fold.losses[i]
 			for j := range width {
 				all.values[at*width+j] += float32(share) * fold.values[i*width+j]
 			}
 		}
 	}
-	return newEvaluation(r.examples, train, all), nil
+	return newEvaluation(r.examples, rows, all), nil
 }
 
 // baseline scores the guess that needs no inputs: the shares of the classes, or the mean.

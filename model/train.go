@@ -19,6 +19,9 @@ type Options struct {
 	Threads int
 	// OnEpoch is called after each epoch, never by two goroutines at once.
 	OnEpoch func(Epoch)
+	// Checkpoint names a file that keeps the state of training as it goes. If the file exists, training
+	// goes on from it, to the same model as an unbroken run. Remove it once the model is safe.
+	Checkpoint string
 }
 
 func (o Options) threads() int {
@@ -49,6 +52,7 @@ type Job struct {
 
 	table      *data.Table
 	splitNotes []string
+	from       *Model // if it is trained further
 }
 
 // NewJob settles what to learn from the table, and with which network.
@@ -82,6 +86,9 @@ func (j *Job) Set(assignments ...string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.from != nil {
+		return j.from.Further(spec, j.table)
+	}
 	if spec.Layers == nil || !reflect.DeepEqual(spec.Data, j.Spec.Data) || spec.hasStartValues() != j.Spec.hasStartValues() {
 		return NewJob(spec, j.table)
 	}
@@ -102,8 +109,12 @@ func (j *Job) Split(validation, test *data.Table) error {
 	if err == nil && test != nil {
 		parts.Test, err = j.Problem.Add(test)
 	}
+	if err != nil {
+		return err
+	}
+	kept, err := j.keepUnseen([]data.Parts{parts})
 	if err == nil {
-		j.Parts, j.splitNotes = parts, j.Problem.Notes[noted:]
+		j.Parts, j.splitNotes = kept[0], j.Problem.Notes[noted:]
 	}
 	return err
 }
@@ -118,6 +129,11 @@ func (j *Job) Run(ctx context.Context, options Options) (*Model, error) {
 	m := r.model
 	if m.Summary.Initial, err = r.scoreParts(ctx, quickMetrics(m.Encoding.Task)); err != nil {
 		return nil, err
+	}
+	if j.from != nil {
+		if err := r.keepStart(ctx); err != nil {
+			return nil, err
+		}
 	}
 	interruption := r.train(ctx)
 	if interruption != nil && !errors.Is(interruption, ctx.Err()) {
@@ -147,7 +163,9 @@ func (j *Job) newModel() (m *Model, err error) {
 	if m.Spec, err = j.Spec.resolved(p.Spec.Task, len(train)); err != nil {
 		return nil, err
 	}
-	if m.Encoding, err = data.FitInputs(p, train); err != nil {
+	if j.from != nil {
+		m.Encoding = j.from.Encoding
+	} else if m.Encoding, err = data.FitInputs(p, train); err != nil {
 		return nil, err
 	}
 	probe, err := m.newSequential(nil, 1)
@@ -155,8 +173,10 @@ func (j *Job) newModel() (m *Model, err error) {
 		return nil, err
 	}
 	m.Widths = probe.Widths
-	if err := m.Encoding.FitTargets(p, train, m.Spec.output(probe.Outputs())); err != nil {
-		return nil, err
+	if j.from == nil {
+		if err := m.Encoding.FitTargets(p, train, m.Spec.output(probe.Outputs())); err != nil {
+			return nil, err
+		}
 	}
 	m.ClassWeights, err = m.Spec.Training.ClassWeights.fit(p.Classes, &p.Truth, train)
 	return m, err
