@@ -19,46 +19,26 @@ type CrossEntropy struct {
 // OnLogits implements [OnLogits].
 func (CrossEntropy) OnLogits() {}
 
-// Evaluate implements [Loss]. For any class t, −log ŷᵢ = (zₜ − zᵢ) − log ŷₜ. It takes the likeliest,
-// whose probability is never tiny.
+// Evaluate implements [Loss].
 func (c CrossEntropy) Evaluate(b *Batch) {
 	output, logits := layer.Floats(b.Output), layer.Floats(b.Logits)
 	target, gradient := layer.Floats(b.Target), layer.Floats(b.Gradient)
 	width := b.Output.Shape()[1]
 	kept, spread := float32(1-c.LabelSmoothing), float32(c.LabelSmoothing/float64(max(width, 2)))
-	logTop := gradient[:len(b.Losses)] // borrowed, to take all the logarithms at once
-	for r := range b.Losses {
-		top := r*width + likeliest(output[r*width:][:width])
-		topLogit, topProbability := logits[top], output[top]
-		if width == 1 { // the other class has a logit of 0
-			topLogit, topProbability = max(topLogit, 0), max(topProbability, 1-topProbability)
-		}
-		var sum, mass float32
-		for i := r * width; i < (r+1)*width; i++ {
-			y := target[i]*kept + spread
-			sum += y * (topLogit - logits[i])
-			mass += y
-		}
-		if width == 1 {
-			sum += (1 - mass) * topLogit
-		}
-		b.Losses[r], logTop[r] = float64(sum), topProbability
+	if width > 1 {
+		kernel.CrossEntropy(b.Losses, gradient, output, logits, target, width, kept, spread)
+		return
 	}
-	kernel.Log(logTop, logTop)
-	for r, logarithm := range logTop {
-		b.Losses[r] -= float64(logarithm)
+	// One unit stands for two classes, the other with a logit of 0. Then
+	// E = max(z, 0) − y·z + log(1 + e^−|z|), in which nothing overflows.
+	tail := gradient // borrowed, to take all the logarithms at once
+	for r, z := range logits {
+		tail[r] = -float32(math.Abs(float64(z)))
 	}
-	for i, y := range target {
-		gradient[i] = output[i] - (y*kept + spread)
+	kernel.Softplus(tail, tail)
+	for r, z := range logits {
+		y := target[r]*kept + spread
+		b.Losses[r] = float64(max(z, 0) - y*z + tail[r])
+		gradient[r] = output[r] - y
 	}
-}
-
-// likeliest returns the index of the largest probability. Their bits sort as they do, and
-// comparing those needs no branch, which would be mispredicted.
-func likeliest(probabilities []float32) int {
-	var best uint64
-	for i, p := range probabilities {
-		best = max(best, uint64(math.Float32bits(p))<<32|uint64(i))
-	}
-	return int(uint32(best))
 }

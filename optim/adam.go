@@ -35,6 +35,9 @@ func (m *Moments) update(s *Span, rate, decay, shrink float64) {
 
 // power returns βⁿ by squaring. A small network's step would notice math.Pow.
 func power(beta float64, n int) float64 {
+	if float64(n)*(1-beta) > 40 { // βⁿ is below e⁻⁴⁰, so that 1 − βⁿ is 1
+		return 0
+	}
 	result := 1.0
 	for ; n > 0; n, beta = n/2, beta*beta {
 		if n%2 == 1 {

@@ -3,7 +3,7 @@ package kernel
 import "math"
 
 var (
-	exp, log                 = expGo, logGo
+	exp                      = expGo
 	sigmoid, sigmoidGrad     = sigmoidGo, sigmoidGradGo
 	tanh, tanhGrad           = tanhGo, tanhGradGo
 	relu, reluGrad           = reluGo, reluGradGo
@@ -26,11 +26,6 @@ func expGo(y, x []float32) {
 		}
 	}
 }
-
-// Log sets y = ln x.
-func Log(y, x []float32) { log(y, x[:len(y)]) }
-
-func logGo(y, x []float32) { apply(y, x, math.Log) }
 
 // Sigmoid sets y = 1/(1+e⁻ˣ).
 func Sigmoid(y, x []float32) { sigmoid(y, x[:len(y)]) }

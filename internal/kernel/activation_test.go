@@ -17,7 +17,6 @@ type activation struct {
 
 var activations = []activation{
 	{"Exp", Exp, nil, false, math.Exp},
-	{"Log", Log, nil, false, math.Log},
 	{"Sigmoid", Sigmoid, SigmoidGrad, true, func(x float64) float64 { return 0.5 + math.Tanh(x/2)/2 }},
 	{"Tanh", Tanh, TanhGrad, true, func(x float64) float64 { return 1 - 2/(math.Exp(2*x)+1) }},
 	{"ReLU", ReLU, ReLUGrad, true, func(x float64) float64 { return (x + math.Abs(x)) / 2 }},
@@ -157,6 +156,36 @@ func TestSoftmax(t *testing.T) {
 					if i := start + j; !near(y[i], wantY[j], 1e-6) || !near(dx[i], wantDX[j], 1e-6) {
 						t.Fatalf("width %d, element %d: got %v and %v, want %v and %v", width, i, y[i], dx[i], wantY[j], wantDX[j])
 					}
+				}
+			}
+		}
+	})
+}
+
+func TestCrossEntropy(t *testing.T) {
+	const rows, kept, spread = 4, 0.75, 0.125
+	eachPath(t, func(t *testing.T) {
+		rng := newRand()
+		for _, width := range lengths[1:] {
+			x, y, gradient, target := normals(t, rng, rows*width), normals(t, rng, rows*width), normals(t, rng, rows*width), normals(t, rng, rows*width)
+			Sigmoid(target, target)
+			x[rng.IntN(width)], x[width+rng.IntN(width)] = -500, nan
+			Softmax(y, x, width)
+			losses := make([]float64, rows)
+			CrossEntropy(losses, gradient, y, x, target, width, kept, spread)
+			for r, got := range losses {
+				p, _ := trueSoftmax(x[r*width:][:width], y)
+				var want, mass float64
+				for j := range width {
+					smoothed := kept*float64(target[r*width+j]) + spread
+					want, mass = want-smoothed*math.Log(p[j]), mass+smoothed
+					if g := gradient[r*width+j]; !near(g, p[j]-smoothed, 1e-6) {
+						t.Fatalf("width %d, row %d: gradient %v, want %v", width, r, g, p[j]-smoothed)
+					}
+				}
+				want += (mass - 1) * math.Log(slices.Max(p)) // these targets do not sum to 1
+				if !near(float32(got), want, 1e-5) {
+					t.Fatalf("width %d, row %d: loss %v, want %v", width, r, got, want)
 				}
 			}
 		}

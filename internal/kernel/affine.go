@@ -57,12 +57,12 @@ func (f *Affine) forwardBatch(x, y []float32, rows int) {
 		}
 		return
 	}
-	f.Work.multiply(&Matrix{y, rows, f.Out, f.Out}, &Matrix{x, rows, f.In, f.In}, f.matrix(f.Weights), false, false, extras{bias: f.row(f.Bias), maySkip: true})
+	f.Work.multiply(&Matrix{y, rows, f.Out, f.Out}, &Matrix{x, rows, f.In, f.In}, f.matrix(f.Weights), false, false, &extras{bias: f.row(f.Bias), maySkip: true})
 }
 
 func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
 	weightGrad, inputs, grad := f.matrix(f.WeightGrad), &Matrix{x, rows, f.In, f.In}, &Matrix{dy, rows, f.Out, f.Out}
-	if e := (extras{sums: f.row(f.BiasGrad), maySkip: true}); worthHalving(weightGrad, inputs) {
+	if e := (&extras{sums: f.row(f.BiasGrad), maySkip: true}); worthHalving(weightGrad, inputs) {
 		f.Work.multiplyInHalves(weightGrad, inputs, grad, e)
 	} else {
 		f.Work.multiply(weightGrad, inputs, grad, true, false, e)
@@ -74,7 +74,7 @@ func (f *Affine) backwardBatch(x, dy, dx []float32, rows int) {
 			backwardRow(f, nil, &dy[i*f.Out], &dx[i*f.In])
 		}
 	default:
-		f.Work.multiply(&Matrix{dx, rows, f.In, f.In}, grad, f.matrix(f.Weights), false, true, extras{maySkip: true})
+		f.Work.multiply(&Matrix{dx, rows, f.In, f.In}, grad, f.matrix(f.Weights), false, true, &extras{maySkip: true})
 	}
 }
 

@@ -26,9 +26,6 @@ func addScaledAVX2(dst []float32, a []float32, k float32)
 func expAVX2(y []float32, x []float32)
 
 //go:noescape
-func logAVX2(y []float32, x []float32)
-
-//go:noescape
 func sigmoidAVX2(y []float32, x []float32)
 
 //go:noescape
@@ -117,6 +114,9 @@ func normalizeAVX2(y []float32, width int)
 
 //go:noescape
 func softmaxGradAVX2(dx []float32, dy []float32, y []float32, width int)
+
+//go:noescape
+func crossEntropyAVX2(losses []float64, gradient []float32, y []float32, x []float32, target []float32, width int, kept float32, spread float32)
 
 //go:noescape
 func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)

@@ -26,9 +26,6 @@ func addScaledAVX512(dst []float32, a []float32, k float32)
 func expAVX512(y []float32, x []float32)
 
 //go:noescape
-func logAVX512(y []float32, x []float32)
-
-//go:noescape
 func sigmoidAVX512(y []float32, x []float32)
 
 //go:noescape

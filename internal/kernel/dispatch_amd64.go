@@ -18,7 +18,7 @@ func useAVX2() {
 	scale, addScaled = scaleAVX2, addScaledAVX2
 	sum, dot, sumSquares = sumAVX2, dotAVX2, sumSquaresAVX2
 
-	exp, log = expAVX2, logAVX2
+	exp = expAVX2
 	sigmoid, sigmoidGrad = sigmoidAVX2, sigmoidGradAVX2
 	tanh, tanhGrad = tanhAVX2, tanhGradAVX2
 	relu, reluGrad = reluAVX2, reluGradAVX2
@@ -28,6 +28,7 @@ func useAVX2() {
 	gelu, geluGrad = geluAVX2, geluGradAVX2
 	softplus, softplusGrad = softplusAVX2, softplusGradAVX2
 	subtractMax, normalize, softmaxGrad = subtractMaxAVX2, normalizeAVX2, softmaxGradAVX2
+	crossEntropy = crossEntropyAVX2
 
 	sgd, momentum, adam = sgdAVX2, momentumAVX2, adamAVX2
 	rmsProp, rprop = rmsPropAVX2, rpropAVX2
@@ -44,7 +45,7 @@ func useAVX512() {
 	add, sub, mul, mulAdd = addAVX512, subAVX512, mulAVX512, mulAddAVX512
 	scale, addScaled = scaleAVX512, addScaledAVX512
 
-	exp, log = expAVX512, logAVX512
+	exp = expAVX512
 	sigmoid, sigmoidGrad = sigmoidAVX512, sigmoidGradAVX512
 	tanh, tanhGrad = tanhAVX512, tanhGradAVX512
 	relu, reluGrad = reluAVX512, reluGradAVX512

@@ -20,12 +20,12 @@ func worthHalving(c, a *Matrix) bool {
 }
 
 // multiplyInHalves is multiply with a transposed, for a c whose rows are padded with zeros.
-func (w *Workspace) multiplyInHalves(c, a, b *Matrix, e extras) {
+func (w *Workspace) multiplyInHalves(c, a, b *Matrix, e *extras) {
 	h, size, threads := &w.halves, c.Rows*c.Stride, w.team.Threads()
 	if len(h.spare) < size+c.Stride {
 		h.spare = Alloc(size + c.Stride)
 	}
-	second, secondExtras := Matrix{h.spare[:size], c.Rows, c.Cols, c.Stride}, e
+	second, secondExtras := Matrix{h.spare[:size], c.Rows, c.Cols, c.Stride}, *e
 	if e.sums != nil {
 		secondExtras.sums = h.spare[size:][:c.Stride]
 	}
@@ -36,7 +36,7 @@ func (w *Workspace) multiplyInHalves(c, a, b *Matrix, e extras) {
 	}
 	middle := a.Rows / 2
 	h.products[0].set(c, a.band(0, middle), b.band(0, middle), true, false, e)
-	h.products[1].set(&second, a.band(middle, a.Rows), b.band(middle, a.Rows), true, false, secondExtras)
+	h.products[1].set(&second, a.band(middle, a.Rows), b.band(middle, a.Rows), true, false, &secondExtras)
 	h.tasks = h.products[0].split(ceilDiv(threads, 2))
 	w.team.Run(h.tasks+h.products[1].split(ceilDiv(threads, 2)), h)
 

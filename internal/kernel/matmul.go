@@ -19,10 +19,10 @@ type operand struct {
 	down, across int
 }
 
-// operand returns m or its transpose. It panics unless that has the given
-// shape and lies within m.Data, since assembly checks no bounds.
-func (m *Matrix) operand(rows, cols int, transpose bool) operand {
-	o := operand{m.Data, m.Stride, 1}
+// set makes o m or its transpose. It panics unless that has the given shape
+// and lies within m.Data, since assembly checks no bounds.
+func (o *operand) set(m *Matrix, rows, cols int, transpose bool) {
+	o.data, o.down, o.across = m.Data, m.Stride, 1
 	if transpose {
 		o.down, o.across, rows, cols = 1, m.Stride, cols, rows
 	}
@@ -32,7 +32,6 @@ func (m *Matrix) operand(rows, cols int, transpose bool) operand {
 	if rows > 0 && cols > 0 {
 		_ = m.Data[(rows-1)*m.Stride+cols-1]
 	}
-	return o
 }
 
 // from returns the data from element (i, j) on.
@@ -55,7 +54,7 @@ func NewWorkspace(t *team.Team) *Workspace {
 // MatMul sets c = a·b, with a or b transposed first if asked. c must not
 // overlap them. It panics if the shapes do not fit.
 func (w *Workspace) MatMul(c, a, b Matrix, transA, transB bool) {
-	w.multiply(&c, &a, &b, transA, transB, extras{})
+	w.multiply(&c, &a, &b, transA, transB, &extras{})
 }
 
 // extras are what Affine asks of a product beyond MatMul.
@@ -66,7 +65,7 @@ type extras struct {
 	maySkip bool
 }
 
-func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e extras) {
+func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e *extras) {
 	p := &w.product
 	p.set(c, a, b, transA, transB, e)
 	switch {
@@ -78,14 +77,14 @@ func (w *Workspace) multiply(c, a, b *Matrix, transA, transB bool, e extras) {
 	}
 }
 
-func (p *product) set(c, a, b *Matrix, transA, transB bool, e extras) {
+func (p *product) set(c, a, b *Matrix, transA, transB bool, e *extras) {
 	p.rows, p.cols, p.depth = c.Rows, c.Cols, a.Cols
 	if transA {
 		p.depth = a.Rows
 	}
-	p.c = c.operand(p.rows, p.cols, false)
-	p.a = a.operand(p.rows, p.depth, transA)
-	p.b = b.operand(p.depth, p.cols, transB)
-	p.extras = e
+	p.c.set(c, p.rows, p.cols, false)
+	p.a.set(a, p.rows, p.depth, transA)
+	p.b.set(b, p.depth, p.cols, transB)
+	p.bias, p.sums, p.maySkip = e.bias, e.sums, e.maySkip
 	p.sparse = p.payingStrips()
 }

@@ -32,17 +32,18 @@ type product struct {
 
 // scratch is one worker's memory.
 type scratch struct {
-	strip strip
-	panel []float32 // a copy of the part of b that a strip needs
-	edge  []float32 // stands in for a strip of c that ends within a vector
-	masks []uint64  // the nonzeros of a block of a
+	strip, flipped      strip
+	panel, flippedPanel []float32 // copies of the part of b that each needs
+	edge                []float32 // stands in for a strip of c that ends within a vector
+	masks               []uint64  // the nonzeros of a block of a
 }
 
 func newScratch() *scratch {
 	return &scratch{
-		panel: Alloc(max(blockDepth*widestStrip, sparseDepth*mostSparseCols)),
-		edge:  Alloc(blockRows * stripCols),
-		masks: make([]uint64, blockRows*blockDepth/sparseDepth),
+		panel:        Alloc(max(blockDepth*widestStrip, sparseDepth*mostSparseCols)),
+		flippedPanel: Alloc(blockDepth * widestStrip),
+		edge:         Alloc(blockRows * stripCols),
+		masks:        make([]uint64, blockRows*blockDepth/sparseDepth),
 	}
 }
 
@@ -113,9 +114,9 @@ func (p *product) block(w *scratch, rows, cols, depth interval) {
 // top of c also add their panels to the sums.
 func (p *product) aim(w *scratch, rows, cols, depth interval) {
 	s := &w.strip
-	s.rows, s.cols, s.depth = rows.len(), (cols.len()+stripUnit-1)&-stripUnit, depth.len()
-	s.a = operand{p.a.from(rows.start, depth.start), p.a.down, p.a.across}
-	w.choosePanel(p.b.from(depth.start, cols.start), p.b.down, p.b.across, cols.len())
+	s.rows, s.depth = rows.len(), depth.len()
+	s.a.data, s.a.down, s.a.across = p.a.from(rows.start, depth.start), p.a.down, p.a.across
+	s.choosePanel(w.panel, p.b.from(depth.start, cols.start), p.b.down, p.b.across, cols.len())
 	s.c, s.cStride = p.c.from(rows.start, cols.start), p.c.down
 	switch {
 	case depth.start > 0:
@@ -137,18 +138,18 @@ func (p *product) aim(w *scratch, rows, cols, depth interval) {
 
 var zeros [mostSparseCols]float32
 
-// choosePanel points the strip at width columns of b. It copies them if vectors
+// choosePanel points the strip at width columns of b. It copies them to panel if vectors
 // cannot read them where they are, or if many rows will read a panel that is
 // spread too widely for the cache.
-func (w *scratch) choosePanel(b []float32, down, across, width int) {
-	s := &w.strip
-	s.b, s.bStride = w.panel, Padded(s.cols)
+func (s *strip) choosePanel(panel, b []float32, down, across, width int) {
+	s.cols = (width + stripUnit - 1) &^ (stripUnit - 1)
+	s.b, s.bStride = panel, Padded(s.cols)
 	span := (s.depth-1)*down + s.cols
 	switch {
 	case across != 1:
-		transposePanel(w.panel, b, s.bStride, across, width, s.depth)
+		transposePanel(panel, b, s.bStride, across, width, s.depth)
 	case span > len(b) || span > copySpan && s.rows > copyReuse:
-		copyRows(w.panel, b, s.bStride, down, s.depth, width)
+		copyRows(panel, b, s.bStride, down, s.depth, width)
 	default:
 		s.b, s.bStride = b, down
 	}
@@ -158,6 +159,10 @@ func (w *scratch) choosePanel(b []float32, down, across, width int) {
 // starts from c itself.
 func (w *scratch) multiply(width int, resume bool) {
 	s := &w.strip
+	if s.worthFlipping(width) {
+		w.multiplyFlipped(width)
+		return
+	}
 	if width == s.cols {
 		multiplyStrip(s)
 		return

@@ -15,7 +15,7 @@ type shape struct{ rows, in, out int }
 
 // shapes has every height of tile and width of strip, and sizes beyond a block.
 func shapes() []shape {
-	all := []shape{{0, 3, 3}, {300, 19, 35}, {7, 600, 21}, {30, 270, 70}, {531, 5, 9}, {9, 20, 530}}
+	all := []shape{{0, 3, 3}, {300, 19, 35}, {7, 600, 21}, {30, 270, 70}, {531, 5, 9}, {9, 20, 530}, {150, 300, 1}, {70, 67, 2}, {33, 90, 7}, {65, 65, 65}}
 	rng := newRand()
 	for range 30 {
 		all = append(all, shape{5 + rng.IntN(90), 16 + rng.IntN(150), 60 + rng.IntN(120)})
@@ -207,7 +207,7 @@ func TestFusedRowsGiveTheSameBits(t *testing.T) {
 	if forwardFused == nil {
 		t.Skip("this CPU fuses nothing")
 	}
-	for kind, a := range map[Activation]activation{SigmoidActivation: activations[2], TanhActivation: activations[3], ReLUActivation: activations[4]} {
+	for kind, a := range map[Activation]activation{SigmoidActivation: activations[1], TanhActivation: activations[2], ReLUActivation: activations[3]} {
 		for i := range 20 * lanes {
 			s := shape{1, 1 + i/lanes, 1 + i%lanes}
 			want, got := newLayer(t, s, nil), newLayer(t, s, nil)

@@ -1,12 +1,16 @@
 package kernel
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // These work on rows of width numbers.
 var (
-	subtractMax = subtractMaxGo
-	normalize   = normalizeGo
-	softmaxGrad = softmaxGradGo
+	subtractMax  = subtractMaxGo
+	normalize    = normalizeGo
+	softmaxGrad  = softmaxGradGo
+	crossEntropy = crossEntropyGo
 )
 
 // Softmax turns each row of x, width numbers long, into probabilities.
@@ -21,6 +25,15 @@ func Softmax(y, x []float32, width int) {
 func SoftmaxGrad(dx, dy, y []float32, width int) {
 	checkRows(dx, width)
 	softmaxGrad(dx, dy[:len(dx)], y[:len(dx)], width)
+}
+
+// CrossEntropy takes rows of logits x, their Softmax y, and targets, which it
+// smooths to t = kept·target + spread. It sets each row's loss to -Σ t·ln y, and
+// its gradient with respect to x to y - t.
+func CrossEntropy(losses []float64, gradient, y, x, target []float32, width int, kept, spread float32) {
+	n := len(losses) * width
+	checkRows(y[:n], width)
+	crossEntropy(losses, gradient[:n], y[:n], x[:n], target[:n], width, kept, spread)
 }
 
 func checkRows(s []float32, width int) {
@@ -53,5 +66,19 @@ func softmaxGradGo(dx, dy, y []float32, width int) {
 		for i := start; i < start+width; i++ {
 			dx[i] = flush(y[i] * (dy[i] - mean))
 		}
+	}
+}
+
+// For any class k, -ln yᵢ = (xₖ - xᵢ) - ln yₖ. The likeliest class's y is never tiny.
+func crossEntropyGo(losses []float64, gradient, y, x, target []float32, width int, kept, spread float32) {
+	for r := range losses {
+		start, end := r*width, (r+1)*width
+		top, loss := slices.Max(x[start:end]), -math.Log(float64(slices.Max(y[start:end])))
+		for i := start; i < end; i++ {
+			t := kept*target[i] + spread
+			loss += float64(t * (top - x[i]))
+			gradient[i] = y[i] - t
+		}
+		losses[r] = loss
 	}
 }

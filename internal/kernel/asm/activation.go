@@ -31,7 +31,6 @@ func tanh(x vec) vec {
 
 func activations() {
 	forward("exp", exp)
-	forward("log", logarithm)
 
 	for _, a := range fusible {
 		forward(a.name, a.f)
@@ -157,18 +156,12 @@ func log1p(x vec) vec {
 	return mul(s, polynomial(mul(s, s), 2, 2.0/3, 2.0/5, 2.0/7, 2.0/9, 2.0/11, 2.0/13))
 }
 
-// logarithm splits x into 2ⁿ·m with m between √½ and √2.
-func logarithm(x vec) vec {
-	denormal := less(x, number(0x1p-126))
-	scaled := choose(denormal, mul(x, number(0x1p23)), x)
-	n := emit(VPSRAD, U8(23), emit(VPSUBD, number(math.Sqrt2/2), scaled))
-	m := emit(VPSUBD, emit(VPSLLD, U8(23), n), scaled)
-	exponent := sub(emit(VCVTDQ2PS, n), where(denormal, number(23)))
-	y := fma(exponent, number(math.Ln2), log1p(sub(m, number(1))))
-
-	// The square root is NaN and +Inf just where the logarithm is.
-	special := choose(equal(x, number(0)), number(math.Inf(-1)), sqrt(x))
-	return choose(greater(x, number(0)), choose(less(x, number(math.Inf(1))), y, special), special)
+// normalLog returns ln x for a positive, normal x. It splits x into
+// 2ⁿ·m with m between √½ and √2.
+func normalLog(x vec) vec {
+	n := emit(VPSRAD, U8(23), emit(VPSUBD, number(math.Sqrt2/2), x))
+	m := emit(VPSUBD, emit(VPSLLD, U8(23), n), x)
+	return fma(emit(VCVTDQ2PS, n), number(math.Ln2), log1p(sub(m, number(1))))
 }
 
 // normal returns Φ(x) and e^(-x²/2), by formula 26.2.17 of Abramowitz and
