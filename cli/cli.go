@@ -36,6 +36,7 @@ var version string
 func commands() []command {
 	return []command{
 		trainCommand(),
+		tuneCommand(),
 		evalCommand(),
 		predictCommand(),
 		inspectCommand(),
