@@ -4,6 +4,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() {
@@ -71,6 +72,11 @@ func (l *BatchNorm) Backward(_, _, dy, dx *tensor.Dense) {
 		kernel.Mul(g, g, l.weight.Value)
 		kernel.Mul(g, g, l.inverseStd)
 	}
+}
+
+// Formula implements [Exportable].
+func (l *BatchNorm) Formula(x *formula.Array) (*formula.Array, Layer) {
+	return l.describe(x.Sub(l.runningMean.Const()), l.runningVariance.Const(), l.Epsilon), l
 }
 
 func (l *BatchNorm) measure(x *tensor.Dense) (mean, variance []float32) {

@@ -35,7 +35,7 @@ type setupError struct{ error }
 func (e setupError) Unwrap() error { return e.error }
 
 func (n *Network) chain(path string, layers []Layer, inputs int, inputGradient bool) (*Chain, error) {
-	c := &Chain{Layers: layers, Widths: []int{inputs}, setup: &Setup{net: n}, inputGradient: inputGradient, passes: map[int]*Pass{}}
+	c := &Chain{Layers: layers, Widths: []int{inputs}, setup: &Setup{net: n, path: path}, inputGradient: inputGradient, passes: map[int]*Pass{}}
 	if n.layers += len(layers); n.layers > MaxLayers {
 		return nil, setupError{fmt.Errorf("%s: the network has more than %d layers, which is the limit", path, MaxLayers)}
 	}

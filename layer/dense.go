@@ -8,6 +8,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("dense", "joins every input to every unit: y = x·W + b", &Dense{}) }
@@ -33,6 +34,15 @@ func (d *Dense) Forward(x, y *tensor.Dense) {
 // Backward computes ∂E/∂W = xᵀ·dy, ∂E/∂b = Σ dy and dx = dy·Wᵀ.
 func (d *Dense) Backward(x, _, dy, dx *tensor.Dense) {
 	d.product.Backward(Floats(x), Floats(dy), Floats(dx), Rows(x))
+}
+
+// Formula implements [Exportable].
+func (d *Dense) Formula(x *formula.Array) (*formula.Array, Layer) {
+	y := x.Linear(d.weight.Const())
+	if d.hasBias() {
+		y = y.Add(d.bias.Const())
+	}
+	return y, d
 }
 
 // Setup adds the parameters "weight", with a row for each unit, and "bias".

@@ -6,6 +6,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() {
@@ -47,6 +48,9 @@ func (l *Dropout) Forward(x, y *tensor.Dense) {
 
 // Backward computes dx = dy · mask.
 func (l *Dropout) Backward(_, _, dy, dx *tensor.Dense) { l.applyMask(Floats(dx), Floats(dy)) }
+
+// Formula implements [Exportable].
+func (l *Dropout) Formula(x *formula.Array) (*formula.Array, Layer) { return x, l }
 
 func (l *Dropout) applyMask(to, from []float32) {
 	if l.mask == nil {

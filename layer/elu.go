@@ -6,6 +6,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("elu", "x, or alpha · (e^x − 1) below 0", ELU{}) }
@@ -22,6 +23,12 @@ func (l ELU) Forward(x, y *tensor.Dense) { kernel.ELU(Floats(y), Floats(x), floa
 // Backward computes dx = dy where x is positive, and dy · αe^x elsewhere.
 func (l ELU) Backward(x, _, dy, dx *tensor.Dense) {
 	kernel.ELUGrad(Floats(dx), Floats(dy), Floats(x), float32(l.Alpha), 1)
+}
+
+// Formula implements [Exportable].
+func (l ELU) Formula(x *formula.Array) (*formula.Array, Layer) {
+	below := x.Exp().Sub(formula.Const(1)).Mul(formula.Const(l.Alpha))
+	return x.IfLess(formula.Const(0), below, x), l
 }
 
 // Range implements [Bounded].

@@ -7,6 +7,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/layer"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { layer.Register("low_rank", "y = x·U·Uᵀ, with a learnt U", &LowRank{}) }
@@ -51,6 +52,12 @@ func (l *LowRank) Backward(x, _, dy, dx *tensor.Dense) {
 	if dx != nil {
 		l.setup.MatMul(layer.AsMatrix(dx), dHidden, u.T())
 	}
+}
+
+// Formula is optional. It lets `nnctl export` write the layer.
+func (l *LowRank) Formula(x *formula.Array) (*formula.Array, layer.Layer) {
+	u := l.u.Const()
+	return x.Linear(u.Transposed(l.Rank)).Linear(u), l
 }
 
 // A layer from outside the package, with an option, a learnt parameter and the fast matrix product.

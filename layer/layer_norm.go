@@ -7,6 +7,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() {
@@ -57,6 +58,14 @@ func (l *LayerNorm) Backward(_, _, dy, dx *tensor.Dense) {
 		kernel.AddScaled(g, standard, -along)
 		kernel.Scale(g, g, l.inverseStd[r])
 	}
+}
+
+// Formula implements [Exportable].
+func (l *LayerNorm) Formula(x *formula.Array) (*formula.Array, Layer) {
+	width := formula.Const(float64(l.width))
+	centred := x.Sub(x.Sum().Div(width).Named("mean")).Named("x − mean")
+	variance := centred.Mul(centred).Named("squared").Sum().Div(width).Named("variance")
+	return l.describe(centred, variance, l.Epsilon), l
 }
 
 func (l *LayerNorm) centre(row []float32) {

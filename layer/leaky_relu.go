@@ -4,6 +4,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("leaky_relu", "x, or slope · x below 0", LeakyReLU{}) }
@@ -22,6 +23,11 @@ func (l LeakyReLU) Forward(x, y *tensor.Dense) {
 // Backward computes dx = dy where x is positive, and dy · slope elsewhere.
 func (l LeakyReLU) Backward(x, _, dy, dx *tensor.Dense) {
 	kernel.LeakyReLUGrad(Floats(dx), Floats(dy), Floats(x), float32(*l.Slope))
+}
+
+// Formula implements [Exportable].
+func (l LeakyReLU) Formula(x *formula.Array) (*formula.Array, Layer) {
+	return x.IfLess(formula.Const(0), x.Mul(formula.Const(*l.Slope)), x), l
 }
 
 func (LeakyReLU) rowwise() {}

@@ -6,6 +6,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 // A norm is what [LayerNorm] and [BatchNorm] share: once x is standardised to x̂, y = x̂ · weight + bias.
@@ -41,3 +42,8 @@ func (n *norm) backward(dy *tensor.Dense) {
 }
 
 func inverseStd(variance, epsilon float64) float32 { return float32(1 / math.Sqrt(variance+epsilon)) }
+
+// describe is the formula for y, from x less its mean.
+func (n *norm) describe(centred, variance *formula.Array, epsilon float64) *formula.Array {
+	return centred.Div(variance.Add(formula.Const(epsilon)).Sqrt()).Mul(n.weight.Const()).Add(n.bias.Const())
+}

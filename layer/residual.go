@@ -8,6 +8,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("residual", "adds its input to what its own layers make of it", &Residual{}) }
@@ -49,6 +50,11 @@ func (l *Residual) Backward(_, _, dy, dx *tensor.Dense) {
 	if dx != nil {
 		kernel.Add(Floats(dx), Floats(dy), Floats(pass.Gradients[0]))
 	}
+}
+
+// Formula implements [Exportable].
+func (l *Residual) Formula(x *formula.Array) (*formula.Array, Layer) {
+	return x.Add(l.inner.Formula(x, 0, len(l.Layers))), l
 }
 
 // HasStartValues implements [Preset].

@@ -4,6 +4,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() {
@@ -38,3 +39,6 @@ func (l *Scale) Backward(x, _, dy, dx *tensor.Dense) {
 		l.Forward(dy, dx)
 	}
 }
+
+// Formula implements [Exportable].
+func (l *Scale) Formula(x *formula.Array) (*formula.Array, Layer) { return x.Mul(l.factor.Const()), l }

@@ -6,6 +6,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("selu", "an elu scaled to keep signals at mean 0 and variance 1", SELU{}) }
@@ -24,6 +25,12 @@ func (SELU) Forward(x, y *tensor.Dense) { kernel.ELU(Floats(y), Floats(x), seluA
 // Backward computes dx = dy · λ where x is positive, and dy · λαe^x elsewhere.
 func (SELU) Backward(x, _, dy, dx *tensor.Dense) {
 	kernel.ELUGrad(Floats(dx), Floats(dy), Floats(x), seluAlpha, seluScale)
+}
+
+// Formula implements [Exportable].
+func (l SELU) Formula(x *formula.Array) (*formula.Array, Layer) {
+	y, _ := ELU{Alpha: seluAlpha}.Formula(x)
+	return y.Mul(formula.Const(seluScale)), l
 }
 
 // Range implements [Bounded].

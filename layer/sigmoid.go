@@ -4,6 +4,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("sigmoid", "1 / (1 + e^−x), from 0 to 1", Sigmoid{}) }
@@ -18,6 +19,9 @@ func (Sigmoid) Forward(x, y *tensor.Dense) { kernel.Sigmoid(Floats(y), Floats(x)
 func (Sigmoid) Backward(_, y, dy, dx *tensor.Dense) {
 	kernel.SigmoidGrad(Floats(dx), Floats(dy), Floats(y))
 }
+
+// Formula implements [Exportable].
+func (l Sigmoid) Formula(x *formula.Array) (*formula.Array, Layer) { return x.Sigmoid(), l }
 
 // Range implements [Bounded].
 func (Sigmoid) Range() (low, high float64) { return 0, 1 }

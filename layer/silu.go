@@ -4,6 +4,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("silu", "x · sigmoid(x), a smooth ReLU", SiLU{}) }
@@ -16,5 +17,8 @@ func (SiLU) Forward(x, y *tensor.Dense) { kernel.SiLU(Floats(y), Floats(x)) }
 
 // Backward computes dx = dy · σ(x)(1 + x(1 − σ(x))).
 func (SiLU) Backward(x, _, dy, dx *tensor.Dense) { kernel.SiLUGrad(Floats(dx), Floats(dy), Floats(x)) }
+
+// Formula implements [Exportable].
+func (l SiLU) Formula(x *formula.Array) (*formula.Array, Layer) { return x.Mul(x.Sigmoid()), l }
 
 func (SiLU) rowwise() {}

@@ -6,6 +6,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("softmax", "turns a row into probabilities that sum to 1", Softmax{}) }
@@ -27,6 +28,12 @@ func (Softmax) Forward(x, y *tensor.Dense) { kernel.Softmax(Floats(y), Floats(x)
 // Backward computes dxᵢ = yᵢ (dyᵢ − Σ dyⱼ yⱼ).
 func (Softmax) Backward(_, y, dy, dx *tensor.Dense) {
 	kernel.SoftmaxGrad(Floats(dx), Floats(dy), Floats(y), y.Shape()[1])
+}
+
+// Formula implements [Exportable].
+func (l Softmax) Formula(x *formula.Array) (*formula.Array, Layer) {
+	powers := x.Sub(x.Largest().Named("largest")).Exp().Named("e^(x − largest)")
+	return powers.Div(powers.Sum().Named("sum")), l
 }
 
 // Range implements [Bounded].

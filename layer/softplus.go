@@ -6,6 +6,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/layer/formula"
 )
 
 func init() { Register("softplus", "log(1 + e^x), a smooth ReLU that stays above 0", Softplus{}) }
@@ -19,6 +20,12 @@ func (Softplus) Forward(x, y *tensor.Dense) { kernel.Softplus(Floats(y), Floats(
 // Backward computes dx = dy · σ(x).
 func (Softplus) Backward(x, _, dy, dx *tensor.Dense) {
 	kernel.SoftplusGrad(Floats(dx), Floats(dy), Floats(x))
+}
+
+// Formula implements [Exportable].
+func (l Softplus) Formula(x *formula.Array) (*formula.Array, Layer) {
+	minusSize := x.Min(x.Mul(formula.Const(-1))) // e^−|x| cannot overflow
+	return x.Max(formula.Const(0)).Add(minusSize.Exp().Add(formula.Const(1)).Log()), l
 }
 
 // Range implements [Bounded].

@@ -40,6 +40,7 @@ var checks = []struct {
 	{"shared values", inferenceLeavesValuesAlone},
 	{"training against inference", trainingMatchesInference},
 	{"save and load", survivesSaving},
+	{"formula", formulaMatchesForward},
 	{"extreme inputs", copesWithExtremes},
 	{"NaN", passesNaNOn},
 	{"allocation", allocatesNothing},
@@ -56,6 +57,7 @@ var checks = []struct {
 //   - Training gives the output of inference. If the layer draws random numbers or changes its
 //     state, as dropout and batch_norm do, this need hold only on average, once the state has settled.
 //   - Options and parameters, put into a new network, give the same output.
+//   - The formula of a [layer.Exportable] layer gives what Forward gives in inference.
 //   - Inputs of ±10,000 give no NaN, a NaN comes out as NaN, and a [layer.Bounded] layer keeps its range.
 //   - A step allocates nothing. As this counts the whole program's allocations, do not call Check
 //     from a parallel test.

@@ -11,6 +11,7 @@ import (
 	"gorgonia.org/tensor"
 
 	"example.com/nnctl/layer"
+	"example.com/nnctl/layer/formula"
 	"example.com/nnctl/layer/layertest"
 )
 
@@ -99,6 +100,17 @@ func (l *faulty) Backward(x, _, dy, dx *tensor.Dense) {
 	}
 }
 
+func (l *faulty) Formula(x *formula.Array) (*formula.Array, layer.Layer) {
+	y := x.Max(x.Mul(formula.Const(-1))).Mul(l.factor.Const())
+	switch l.Fault {
+	case "describes a ceiling":
+		y = y.Min(formula.Const(6))
+	case "describes one number":
+		y = y.Sum()
+	}
+	return y, l
+}
+
 func (l *faulty) slope(x, factor float32) float32 {
 	switch l.Fault {
 	case "forgets the factor":
@@ -153,6 +165,8 @@ func TestEachMistakeIsNamed(t *testing.T) {
 		"differs in training":     "training against inference: y[",
 		"drops without scaling":   "training against inference: the mean output in training is 50% off",
 		"keeps an unsaved number": "save and load:",
+		"describes a ceiling":     "formula: y[",
+		"describes one number":    "formula: layers.0 (faulty): its Formula gives 1 numbers",
 		"overflows":               "extreme inputs: an output",
 		"leaves its range":        "but Range says 0 to 1",
 		"swallows NaN":            "NaN: a row of NaN",

@@ -9,6 +9,7 @@ import (
 
 	"example.com/nnctl/internal/part"
 	"example.com/nnctl/layer"
+	"example.com/nnctl/layer/formula"
 )
 
 // optionsAreKept catches a setting in a private field, which no network's copy of the layer would get.
@@ -105,4 +106,30 @@ func survivesSaving(s *subject) error {
 	}
 	return explain(compare("y", loaded.forward(), saved.forward()),
 		"after loading; keep what Setup draws in a Param or State, and change no option")
+}
+
+// formulaMatchesForward trains a step first, which moves any state off its start values.
+func formulaMatchesForward(s *subject) error {
+	r, x := s.rig(inference, fewRows), formula.Input(s.inputs)
+	copy(r.Values, s.rig(training, fewRows).step().Values)
+	y := r.Formula(x, 0, 1)
+	if errors.Is(y.Err, layer.ErrNotExportable) {
+		return nil
+	} else if y.Err != nil {
+		return y.Err
+	}
+	for i := 0; i < s.inputs && !s.limited; i++ {
+		r.x[i] *= 10 // one row goes far out, where layers level off
+	}
+	var described []float32
+	for numbers := range slices.Chunk(r.x, s.inputs) {
+		values := formula.Values{}
+		for _, number := range numbers {
+			values[x] = append(values[x], float64(number))
+		}
+		for _, number := range values.Of(y) {
+			described = append(described, float32(number))
+		}
+	}
+	return explain(compare("y", described, r.forward()), "as Forward gives")
 }
