@@ -3,11 +3,8 @@
 #include "textflag.h"
 #include "neon_arm64.h"
 #include "sweep_arm64.h"
+#include "series_arm64.h"
 
-// The formulas and their coefficients are those of asm/activation.go.
-
-#define E     5
-#define HALF  6 // half a power of 2
 #define Z     7
 #define ALPHA 8
 #define SCALE 9
@@ -49,43 +46,6 @@ TEXT ·leakyReLUGradNEON(SB), NOSPLIT, $0-76
 	SPLAT(slope+72(FP), ALPHA)
 	SWEEP(CHAIN, COPY(ALPHA, Y); KINK)
 	RET
-
-#define LOW   11
-#define HIGH  12
-#define SHIFT 13
-#define LOG2E 14
-#define LN2   15
-#define EXP2  16
-#define EXP3  17
-#define EXP4  18
-#define EXP5  19
-
-// Exponents above high count as high. Adding SHIFT, 1.5·2²³ + 126, rounds to a
-// whole n and leaves the biased exponent of 2ⁿ⁻¹ in the lowest bits.
-#define EXP_CONSTANTS(high) \
-	BASIC_CONSTANTS                                        \
-	SPLAT($-87.3, LOW); SPLAT(high, HIGH)                  \
-	SPLAT($12583038.0, SHIFT)                              \
-	SPLAT($1.442695041, LOG2E); SPLAT($0.693147181, LN2)   \
-	SPLAT($0.499992316, EXP2); SPLAT($0.166671146, EXP3)   \
-	SPLAT($0.0418901465, EXP4); SPLAT($0.00831252135, EXP5)
-
-// EXP_PARTS splits x into n·ln 2 + r, and sets HALF = 2ⁿ⁻¹ and E = eʳ-1. Halving
-// lets eˣ reach the largest float32, and 0 before the denormals.
-#define EXP_PARTS(x) \
-	FMAX(x, LOW, E); FMIN(E, HIGH, E)     \
-	FMADD(E, LOG2E, SHIFT, HALF)          \
-	FSUB(HALF, SHIFT, T); FMLS(T, LN2, E) \
-	SHL(HALF, 23, HALF)                   \
-	FMADD(E, EXP5, EXP4, T)               \
-	FMADD(E, T, EXP3, U)                  \
-	FMADD(E, U, EXP2, T)                  \
-	FMUL(E, E, U); FMLA(U, T, E)
-
-#define EXP(x, d) EXP_PARTS(x); FMLA(HALF, E, HALF); FADD(HALF, HALF, d)
-
-// EXPM1 sets d = eˣ-1, without cancellation near 0. d must not be E.
-#define EXPM1(x, d) EXP_PARTS(x); FADD(HALF, HALF, T); FSUB(T, ONE, d); FMLA(T, E, d)
 
 TEXT ·expNEON(SB), NOSPLIT, $0-48
 	SLICES2
@@ -165,18 +125,6 @@ TEXT ·siluGradNEON(SB), NOSPLIT, $0-72
 	SWEEP(CHAIN, SILU_SLOPE)
 	RET
 
-// The coefficients of a second series.
-#define C0 20
-#define C1 21
-#define C2 22
-#define C3 23
-#define C4 24
-#define C5 25
-#define C6 26
-
-// SERIES sets T = C0 + C1·x + C2·x² + C3·x³ + rest·x⁴. rest must not be U.
-#define SERIES(x, rest) FMADD(x, rest, C3, U); FMADD(x, U, C2, T); FMADD(x, T, C1, U); FMADD(x, U, C0, T)
-
 #define MINUS_HALF 25
 #define PEAK       26
 #define SPREAD     27
@@ -188,7 +136,7 @@ TEXT ·siluGradNEON(SB), NOSPLIT, $0-72
 	SPLAT($-0.356563782, C1); SPLAT($1.781477937, C2)    \
 	SPLAT($-1.821255978, C3); SPLAT($1.330274429, C4)
 
-// NORMAL sets Y = Φ(X), and E to its slope.
+// NORMAL sets Y = Φ(X), and E to its slope, by Abramowitz and Stegun's 26.2.17.
 #define NORMAL \
 	FMUL(X, MINUS_HALF, E); FMUL(E, X, E)                  \
 	EXP(E, E); FMUL(E, PEAK, E)                            \
@@ -208,18 +156,6 @@ TEXT ·geluGradNEON(SB), NOSPLIT, $0-72
 	SWEEP(CHAIN, NORMAL; FMLA(X, E, Y))
 	RET
 
-// The coefficients are 2/1, 2/3, 2/5 and so on.
-#define LOG1P_CONSTANTS \
-	SPLAT($2.0, C0); SPLAT($0.666666667, C1); SPLAT($0.4, C2) \
-	SPLAT($0.285714286, C3); SPLAT($0.222222222, C4)          \
-	SPLAT($0.181818182, C5); SPLAT($0.153846154, C6)
-
-// LOG1P sets Y = ln(1+Y) for Y from -0.3 to 1, as 2·artanh(Y/(2+Y)).
-#define LOG1P \
-	FADD(Y, C0, T); FDIV(Y, T, Y); FMUL(Y, Y, E) \
-	FMADD(E, C6, C5, U); FMADD(E, U, C4, T)      \
-	SERIES(E, T); FMUL(Y, T, Y)
-
 #define SOFTPLUS \
 	FABS(X, Y); FNEG(Y, Y); EXP(Y, Y); LOG1P \
 	FMAX(X, ZERO, X); FADD(X, Y, X); FLUSH(X)
@@ -235,30 +171,4 @@ TEXT ·softplusGradNEON(SB), NOSPLIT, $0-72
 	SLICES3
 	EXP_CONSTANTS($89.0)
 	SWEEP(CHAIN, LOGISTIC(ONE, Y))
-	RET
-
-#define ROOT_HALF 11
-#define LIFT      12
-#define LIFT_BITS 13
-#define INFINITY  14
-
-// LOG splits X into 2ᶻ·Y with Y between √½ and √2, after lifting a tiny X out of
-// the denormals. The square root is NaN and +∞ just where the logarithm is.
-#define LOG \
-	FCMGT(TINY, X, MASK); FMUL(X, LIFT, Y); BIF(X, MASK, Y)    \
-	ISUB(Y, ROOT_HALF, Z); SSHR(Z, 23, Z)                      \
-	SHL(Z, 23, T); ISUB(Y, T, Y)                               \
-	SCVTF(Z, Z); FSUB(Z, LIFT_BITS, T); BIT(T, MASK, Z)        \
-	FSUB(Y, ONE, Y); LOG1P; FMLA(Z, LN2, Y)                    \
-	FNEG(INFINITY, T); FCMEQ(X, ZERO, MASK); BIT(T, MASK, Y)   \
-	FSQRT(X, X); FCMGT(INFINITY, X, MASK); BIT(Y, MASK, X)
-
-TEXT ·logNEON(SB), NOSPLIT, $0-48
-	SLICES2
-	BASIC_CONSTANTS
-	LOG1P_CONSTANTS
-	SPLAT($0.693147181, LN2); SPLAT($0.707106781, ROOT_HALF)
-	SPLAT($0x1p23, LIFT); SPLAT($23.0, LIFT_BITS)
-	FDIV(ONE, ZERO, INFINITY)
-	SWEEP(MAP, LOG)
 	RET

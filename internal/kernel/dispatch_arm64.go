@@ -8,7 +8,7 @@ func init() {
 	scale, addScaled = scaleNEON, addScaledNEON
 	sum, dot, sumSquares = sumNEON, dotNEON, sumSquaresNEON
 
-	exp, log = expNEON, logNEON
+	exp = expNEON
 	sigmoid, sigmoidGrad = sigmoidNEON, sigmoidGradNEON
 	tanh, tanhGrad = tanhNEON, tanhGradNEON
 	relu, reluGrad = reluNEON, reluGradNEON
@@ -18,6 +18,7 @@ func init() {
 	gelu, geluGrad = geluNEON, geluGradNEON
 	softplus, softplusGrad = softplusNEON, softplusGradNEON
 	subtractMax, normalize, softmaxGrad = subtractMaxNEON, normalizeNEON, softmaxGradNEON
+	crossEntropy = crossEntropyNEON
 
 	sgd, momentum, adam = sgdNEON, momentumNEON, adamNEON
 	rmsProp, rprop = rmsPropNEON, rpropNEON
@@ -38,7 +39,6 @@ func dotNEON(a, b []float32) float32
 func sumSquaresNEON(a []float32) float64
 
 func expNEON(y, x []float32)
-func logNEON(y, x []float32)
 func sigmoidNEON(y, x []float32)
 func sigmoidGradNEON(dx, dy, y []float32)
 func tanhNEON(y, x []float32)
@@ -58,6 +58,7 @@ func softplusGradNEON(dx, dy, x []float32)
 func subtractMaxNEON(y, x []float32, width int)
 func normalizeNEON(y []float32, width int)
 func softmaxGradNEON(dx, dy, y []float32, width int)
+func crossEntropyNEON(losses []float64, gradient, y, x, target []float32, width int, kept, spread float32)
 
 func sgdNEON(w, g []float32, rate, decay float32)
 func momentumNEON(w, g, velocity []float32, o MomentumStep)

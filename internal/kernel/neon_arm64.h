@@ -48,15 +48,18 @@
 #define FADDP64(a, b, d) ENCODE(0x6e60d400, a, b, d)
 #define FMLA64(a, b, d)  ENCODE(0x4e60cc00, a, b, d)
 
-// Memory at the sum of two general registers. A SINGLE is lane 0, and loading
-// one clears the others.
-#define VECTOR 0x3c800000
-#define SINGLE 0xbc000000
-#define LDR(size, base, offset, d) ENCODE(size|0x606800, base, offset, d)
-#define STR(size, a, base, offset) ENCODE(size|0x206800, base, offset, a)
+// Memory at the sum of two general registers. Q moves a vector and S its first
+// lane. LDRS clears the other lanes.
+#define LDRQ(base, offset, d) ENCODE(0x3ce06800, base, offset, d)
+#define LDRS(base, offset, d) ENCODE(0xbc606800, base, offset, d)
+#define STRQ(a, base, offset) ENCODE(0x3ca06800, base, offset, a)
+#define STRS(a, base, offset) ENCODE(0xbc206800, base, offset, a)
 
 // FMADD sets d = a·b + c. d must be neither a nor b.
 #define FMADD(a, b, c, d) COPY(c, d); FMLA(a, b, d)
+
+// CLEAR_UPPER keeps only the first lane, as every scalar instruction does.
+#define CLEAR_UPPER(d) FMOVS F(d), F(d)
 
 // SPLAT fills d with a constant or an argument.
 #define SPLAT(value, d) FMOVS value, F(d); DUP0(d, d)
