@@ -54,7 +54,7 @@ func (p *Param) stored() int {
 }
 
 // room is the space that the parameter takes in a flat vector, where each starts on a boundary.
-func (p *Param) room() int { return kernel.Padded(p.stored()) }
+func (p *Param) room() int { return kernel.Room(p.stored()) }
 
 func (p *Param) view(flat []float32) []float32 {
 	return flat[p.Start : p.Start+p.stored() : p.Start+p.room()]

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,8 +25,8 @@ type Group struct {
 
 func (g Group) matches(p *layer.Param) bool { return strings.Contains("."+p.Name+".", "."+g.Match+".") }
 
-// spanLength is enough weights to be worth a thread's while.
-const spanLength = 1 << 14
+// spanLength is few enough weights to share out evenly, and enough to repay a call.
+const spanLength = 1 << 12
 
 // An updater runs an optimizer over the flat vectors, in spans that share their settings.
 type updater struct {
@@ -42,6 +43,7 @@ type span struct {
 	optim.Span
 	factors
 	start, end int
+	depth      float64 // how far into its parameter it starts, from 0 to 1
 }
 
 type factors struct{ rate, decay float64 }
@@ -61,8 +63,10 @@ func newUpdater(network *layer.Network, spec Spec) (*updater, error) {
 	}
 	u := &updater{network: network, optimizer: optimizer, clipNorm: spec.Training.ClipNorm, memory: kernel.Alloc(size * optimizer.Memory())}
 	for _, p := range learnt {
-		u.cover(p.Start, p.Start+cap(p.Value), factorsOf(p, spec.Training.Groups))
+		u.cover(p, factorsOf(p, spec.Training.Groups))
 	}
+	// Each thread gets the same band of every matrix, which is the band whose gradient it has just found.
+	slices.SortStableFunc(u.spans, func(a, b span) int { return cmp.Compare(a.depth, b.depth) })
 	for i := range u.spans {
 		s := &u.spans[i]
 		s.Weights, s.Gradients, s.DecayFactor = network.Values[s.start:s.end], network.Gradients[s.start:s.end], s.decay
@@ -106,11 +110,11 @@ func factorsOf(p *layer.Param, groups []Group) factors {
 	return f
 }
 
-// cover extends the spans over start..end.
-func (u *updater) cover(start, end int, f factors) {
-	for start < end {
+// cover extends the spans over a parameter.
+func (u *updater) cover(p *layer.Param, f factors) {
+	for start, end := p.Start, p.Start+cap(p.Value); start < end; {
 		if n := len(u.spans); n == 0 || u.spans[n-1].factors != f || start-u.spans[n-1].start == spanLength {
-			u.spans = append(u.spans, span{factors: f, start: start})
+			u.spans = append(u.spans, span{factors: f, start: start, depth: float64(start-p.Start) / float64(cap(p.Value))})
 		}
 		last := &u.spans[len(u.spans)-1]
 		last.end = min(end, last.start+spanLength)
@@ -123,7 +127,7 @@ func (u *updater) update(rateFactor float64) {
 	if u.clipNorm > 0 {
 		u.clip()
 	}
-	if len(u.network.Gradients) > 2*spanLength {
+	if len(u.network.Gradients) > 8*spanLength {
 		u.network.Parallel(len(u.spans), u)
 		return
 	}

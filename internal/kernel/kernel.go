@@ -36,6 +36,15 @@ func Alloc(n int) []float32 {
 // Padded returns the row stride of a weight matrix with n columns.
 func Padded(n int) int { return (n + lanes - 1) &^ (lanes - 1) }
 
+// Room returns the space to leave for n numbers among others: whole cache lines,
+// so that what follows starts on one, unless half a line will do.
+func Room(n int) int {
+	if n <= lanes {
+		return Padded(n)
+	}
+	return ceilDiv(n, cacheLine/4) * cacheLine / 4
+}
+
 // flush returns x, or 0 if x is smaller than tiny.
 func flush(x float32) float32 {
 	if x*x < tiny*tiny {

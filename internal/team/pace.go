@@ -13,6 +13,8 @@ const (
 	trialRounds = 3
 	// The trials between two tries of the other way double while that keeps losing.
 	leastPatience, mostPatience = 4, 256
+	// Where working alone loses by much, it is tried at most once in this many times its loss.
+	thrift = 100
 )
 
 // pace chooses between sharing and working alone from the times of rounds.
@@ -22,7 +24,7 @@ type pace struct {
 
 	rounds   int // in this trial
 	spent    time.Duration
-	rival    time.Duration // the mean round of the trial before
+	rival    time.Duration // the mean round of the other way's last trial
 	patience int
 	trials   int // since the last try
 }
@@ -35,16 +37,25 @@ func (p *pace) record(round time.Duration) {
 		return
 	}
 	mean := p.spent / time.Duration(p.rounds-1)
+	p.rounds, p.spent = 0, 0
 	p.trials++
 	switch {
 	case p.trying && mean < p.rival:
 		p.trying, p.trials, p.patience = false, 0, leastPatience
 	case p.trying:
-		p.alone, p.trying, p.trials, p.patience = !p.alone, false, 0, min(2*max(p.patience, leastPatience), mostPatience)
-	case p.trials >= max(p.patience, leastPatience):
-		p.alone, p.trying = !p.alone, true
+		if p.patience = 2 * max(p.patience, leastPatience); p.alone {
+			p.patience = max(p.patience, int(thrift*(mean-p.rival)/p.rival))
+		}
+		p.turn(mean, false)
+	case p.trials >= leastPatience && (p.trials >= p.patience || mean > p.rival*5/4):
+		p.turn(mean, true)
 	}
-	p.rounds, p.spent, p.rival = 0, 0, mean
+}
+
+// turn changes to the other way.
+func (p *pace) turn(mean time.Duration, trying bool) {
+	p.alone, p.trying, p.trials, p.rival = !p.alone, trying, 0, mean
+	p.patience = min(p.patience, mostPatience)
 }
 
 // BeginRound starts one of many like rounds of jobs. Until EndRound, only the
