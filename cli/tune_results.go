@@ -112,7 +112,7 @@ func verdict(study *tune.Study, ranked []*tune.Candidate) (lines []string) {
 		say("Failed trials lower a candidate's rank. In rank %d, %s.", i+1, ranked[i].Failure)
 	}
 	if len(ranked) > 1 {
-		say("The winner is %s.", study.Describe(winner))
+		say("The winner is %s.", study.Plan.Describe(winner.Values))
 		smallest, tied := winner, 0
 		for _, c := range ranked {
 			if c.WithinNoise {
@@ -125,7 +125,7 @@ func verdict(study *tune.Study, ranked []*tune.Candidate) (lines []string) {
 		case len(winner.Scores) == 1:
 			say("One run of each cannot tell a better network from a luckier one: add --repeats 10.")
 		case smallest != winner:
-			say("It is within noise of %s, of which the smallest is %s.", plain.Count(tied, "other"), study.Describe(smallest))
+			say("It is within noise of %s, of which the smallest is %s.", plain.Count(tied, "other"), study.Plan.Describe(smallest.Values))
 		case tied > 0:
 			say("It is within noise of %s.", plain.Count(tied, "other"))
 		case ranked[1].P != nil:

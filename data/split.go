@@ -16,6 +16,7 @@ type Split struct {
 	Test       float64 `json:"test,omitempty" min:"0" max:"1" doc:"the share of rows kept for the final score"`
 	Order      Order   `json:"order,omitempty" enum:"shuffled,file" doc:"file takes the parts in the file's order, for time series; shuffled if absent"`
 	Group      string  `json:"group,omitempty" doc:"a column whose equal values stay in one part; it is no input"`
+	TestSeed   *uint64 `json:"test_seed,omitempty" doc:"picks the test rows, so that seed can vary all else; seed if absent"`
 }
 
 // Order is the order in which rows are shared out.
@@ -40,19 +41,28 @@ func (p *Problem) Split(split Split, seed uint64) (Parts, error) {
 	if err != nil {
 		return Parts{}, err
 	}
-	parts, err := p.deal(p.Rows, sizes, split, seed, true)
+	testSeed := *cmp.Or(split.TestSeed, &seed)
+	dealt, err := p.deal(p.Rows, sizes, split, testSeed, true)
 	if err != nil {
 		return Parts{}, err
 	}
-	return Parts{parts[0], parts[1], parts[2]}, nil
+	parts := Parts{dealt[0], dealt[1], dealt[2]}
+	if testSeed == seed {
+		return parts, nil
+	}
+	return p.redraw(parts, split, seed)
 }
 
 // Redraw keeps the test rows, and shares out the others again in the same sizes,
 // by the order and group of the problem's spec.
 func (p *Problem) Redraw(parts Parts, seed uint64) (Parts, error) {
+	return p.redraw(parts, p.manner(), seed)
+}
+
+func (p *Problem) redraw(parts Parts, how Split, seed uint64) (Parts, error) {
 	rows := slices.Concat(parts.Train, parts.Validation)
 	slices.Sort(rows)
-	drawn, err := p.deal(rows, []int{len(parts.Train), len(parts.Validation)}, p.manner(), seed, true)
+	drawn, err := p.deal(rows, []int{len(parts.Train), len(parts.Validation)}, how, seed, true)
 	if err != nil {
 		return Parts{}, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -146,9 +145,6 @@ func means(trials []*trial) model.Scores {
 	}
 	return sums
 }
-
-// Describe spells out a candidate's settings, as --set takes them.
-func (s *Study) Describe(c *Candidate) string { return strings.Join(s.Plan.assignments(c.Values), " ") }
 
 // ScoreName says which rows give the scores.
 func (s *Study) ScoreName() string {

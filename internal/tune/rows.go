@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,57 +19,75 @@ func (s *Study) place(trial int) place {
 	return place{trial / s.trialsEach(), trial / folds % s.Plan.Repeats, trial % folds}
 }
 
-// rows returns a trial's rows, which are the same for every candidate and never hold the study's test rows.
-// With folds, Test is the fold: it has no say in early stopping, which would flatter its score.
-func (s *Study) rows(at place) (data.Parts, error) {
-	parts, err := s.repeatRows(at.repeat)
-	if parts.Test = nil; err != nil || s.Plan.Folds == 0 {
-		return parts, err
+// trialJob returns the job of a trial, which never holds the study's test rows.
+func (s *Study) trialJob(at place) (*model.Job, error) {
+	job, err := s.repeatJob(at.candidate, at.repeat)
+	if err != nil {
+		return nil, err
 	}
+	if job.Parts.Test = nil; s.Plan.Folds > 0 {
+		job.Parts, err = s.holdOut(job.Parts, at.fold, job.Spec.Seed)
+	}
+	return job, err
+}
+
+// repeatJob returns a candidate's job with the seed of a repeat. It is just what train makes of the
+// job's spec, which names the seed that picks the test rows.
+func (s *Study) repeatJob(candidate, repeat int) (*model.Job, error) {
+	job, err := s.candidateJob(candidate)
+	if err != nil {
+		return nil, err
+	}
+	job.Spec.Seed += uint64(repeat)
+	split := *job.Spec.Data.Split
+	if job.Spec.Seed != s.job.Spec.Seed {
+		split.TestSeed = cmp.Or(split.TestSeed, new(s.job.Spec.Seed))
+	}
+	job.Spec.Data.Split = &split
+	job.Parts, err = s.job.Problem.Split(split, job.Spec.Seed)
+	if job.Parts.Test = s.job.Parts.Test; s.options.Validation != nil {
+		job.Parts.Validation = s.job.Parts.Validation
+	}
+	return job, err
+}
+
+// holdOut returns parts whose Test is a fold, and whose other rows are shared out as before. The
+// fold thus has no say in early stopping, which would flatter its score.
+func (s *Study) holdOut(parts data.Parts, fold int, seed uint64) (data.Parts, error) {
 	own := parts.Train
 	if s.options.Validation == nil {
 		own = slices.Concat(parts.Train, parts.Validation)
 	}
-	rest, fold, err := s.cut(own, at)
+	rest, held, err := s.cut(own, fold, seed)
 	if err != nil {
 		return parts, fmt.Errorf("--folds: %w", err)
 	}
-	if s.options.Validation != nil || len(parts.Validation) == 0 {
-		return data.Parts{Train: rest, Validation: parts.Validation, Test: fold}, nil
+	if len(own) == len(parts.Train) {
+		return data.Parts{Train: rest, Validation: parts.Validation, Test: held}, nil
 	}
 	train := max(len(rest)*len(parts.Train)/len(own), 1)
-	return s.job.Problem.Redraw(data.Parts{Train: rest[:train], Validation: rest[train:], Test: fold}, s.seed(at.repeat))
+	return s.job.Problem.Redraw(data.Parts{Train: rest[:train], Validation: rest[train:], Test: held}, seed)
 }
-
-// repeatRows returns the split of a repeat. The first is the one that train makes.
-func (s *Study) repeatRows(repeat int) (data.Parts, error) {
-	if repeat == 0 || s.options.Validation != nil {
-		return s.job.Parts, nil
-	}
-	return s.job.Problem.Redraw(s.job.Parts, s.seed(repeat))
-}
-
-func (s *Study) seed(repeat int) uint64 { return s.job.Spec.Seed + uint64(repeat) }
 
 // cut returns the rows to learn from, and the fold to score. Rows in time order are cut into one
 // block more than there are folds, so that each fold is predicted from its past alone.
-func (s *Study) cut(rows []int, at place) (rest, fold []int, err error) {
+func (s *Study) cut(rows []int, fold int, seed uint64) (rest, held []int, err error) {
 	blocks, inTime := s.Plan.Folds, s.job.Spec.Data.Split.Order == data.FileOrder
 	if inTime {
 		blocks++
 	}
-	folds, err := s.job.Problem.Folds(rows, blocks, s.seed(at.repeat))
+	folds, err := s.job.Problem.Folds(rows, blocks, seed)
 	if err != nil {
 		return nil, nil, err
 	}
 	if !inTime {
-		return folds[at.fold].Train, folds[at.fold].Validation, nil
+		return folds[fold].Train, folds[fold].Validation, nil
 	}
-	for _, past := range folds[:at.fold+1] {
+	for _, past := range folds[:fold+1] {
 		rest = append(rest, past.Validation...)
 	}
 	slices.Sort(rest)
-	return rest, folds[at.fold+1].Validation, nil
+	return rest, folds[fold+1].Validation, nil
 }
 
 // scoredPart names the part of a trial's rows that gives its score.

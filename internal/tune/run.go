@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.com/nnctl/data"
 	"example.com/nnctl/internal/plain"
 	"example.com/nnctl/model"
 )
@@ -91,11 +92,7 @@ func threadsFor(i, trials, threads int) int {
 }
 
 func (s *Study) runTrial(ctx context.Context, at place, threads int) (*trial, error) {
-	rows, err := s.rows(at)
-	if err != nil {
-		return nil, err
-	}
-	job, err := s.jobFor(&s.candidates[at.candidate], at.repeat, rows)
+	job, err := s.trialJob(at)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +101,7 @@ func (s *Study) runTrial(ctx context.Context, at place, threads int) (*trial, er
 		return &trial{Failure: err.Error()}, ctx.Err()
 	}
 	return &trial{
-		Validation: m.Summary.Final[scoredPart(rows)], TrainRows: len(rows.Train), Epochs: m.Summary.Epochs, Parameters: m.Parameters(),
+		Validation: m.Summary.Final[scoredPart(job.Parts)], TrainRows: len(job.Parts.Train), Epochs: m.Summary.Epochs, Parameters: m.Parameters(),
 	}, nil
 }
 
@@ -112,11 +109,7 @@ func (s *Study) runTrial(ctx context.Context, at place, threads int) (*trial, er
 // gives the very network that was ranked. With folds, no fold is held out this time.
 func (s *Study) Train(ctx context.Context, c *Candidate, onEpoch func(model.Epoch)) (*model.Model, error) {
 	repeat := c.BestRepeat - 1
-	rows, err := s.repeatRows(repeat)
-	if err != nil {
-		return nil, err
-	}
-	job, err := s.jobFor(&s.candidates[c.index], repeat, rows)
+	job, err := s.repeatJob(c.index, repeat)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +117,7 @@ func (s *Study) Train(ctx context.Context, c *Candidate, onEpoch func(model.Epoc
 	if err != nil {
 		return nil, fmt.Errorf("training the winner: %w", err)
 	}
-	if rows.Test = nil; s.Plan.Folds == 0 {
+	if rows := (data.Parts{Validation: job.Parts.Validation}); s.Plan.Folds == 0 {
 		name := s.Metric.Name
 		if now, then := m.Summary.Final[scoredPart(rows)][name], *c.Scores[repeat]; now != then {
 			m.Notes = append(m.Notes, fmt.Sprintf("the saved model's %s is %s, and its trial's was %s: the trial ran on another kind of processor, or another version",

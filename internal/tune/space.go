@@ -122,3 +122,6 @@ func (p Plan) assignments(values []string) (assignments []string) {
 	}
 	return assignments
 }
+
+// Describe spells out the settings of the candidate with these values, as --set takes them.
+func (p Plan) Describe(values []string) string { return strings.Join(p.assignments(values), " ") }

@@ -13,10 +13,8 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strings"
 
 	"example.com/nnctl/data"
-	"example.com/nnctl/internal/part"
 	"example.com/nnctl/internal/suggest"
 	"example.com/nnctl/model"
 )
@@ -90,84 +88,21 @@ func (s *Study) split() error {
 	return s.job.Split(s.options.Validation, s.options.Test)
 }
 
-func (s *Study) checkCandidates(ctx context.Context) error {
-	first, err := s.rows(place{})
-	if err != nil {
-		return err
-	}
-	faults := make([]error, len(s.candidates))
-	err = inParallel(ctx, len(faults), s.options.Threads, func(_ context.Context, i int) error {
-		faults[i] = s.check(&s.candidates[i], first)
-		return faults[i]
-	})
-	for i, fault := range faults { // the first, whichever thread found its own sooner
-		if fault != nil && len(s.Plan.Axes) > 0 {
-			return fmt.Errorf("with %s: %w", strings.Join(s.Plan.assignments(s.candidates[i].values), " "), fault)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if s.Metric.Name == "loss" && slices.ContainsFunc(s.candidates, func(c candidate) bool { return c.loss != s.candidates[0].loss }) {
-		return fmt.Errorf("the candidates measure their loss in different ways, so it cannot rank them; use --metric %s", model.Headline(s.job.Spec.Data.Task))
-	}
-	return s.checkMetric(ctx, first)
-}
-
-// check builds a candidate's network for the given rows, and fills in what the candidate is known by.
-func (s *Study) check(c *candidate, rows data.Parts) error {
-	job, err := s.jobFor(c, 0, rows)
-	if err != nil {
-		return err
-	}
-	if scoredPart(rows) == model.OutOfFoldPart && job.Spec.Ensemble == nil {
-		return errors.New("there are no validation rows to rank by; add --folds 5, --validation-data, or a share in data.split.validation")
-	}
-	m, err := job.Untrained()
-	if err != nil {
-		return err
-	}
-	spec, errSpec := job.Spec.MarshalJSON()
-	loss, errLoss := part.Encode(model.Spec{Loss: m.Spec.Loss})
-	if c.id = digest(string(spec)); job.Problem != s.job.Problem {
-		c.id = digest(c.id, job.Problem.Digest()) // it may use a column that the job does not
-	}
-	c.loss = digest(string(loss), fmt.Sprint(m.ClassWeights, m.Encoding.TargetScales, m.Encoding.Outputs), job.Spec.Data.Weight)
-	return cmp.Or(errSpec, errLoss)
-}
-
-// checkMetric scores an untrained network, to see that the rows define the metric.
-func (s *Study) checkMetric(ctx context.Context, rows data.Parts) error {
-	job, err := s.jobFor(&s.candidates[0], 0, rows)
-	if err != nil {
-		return err
-	}
-	m, err := job.Untrained()
-	if err != nil {
-		return err
-	}
-	e, err := m.EvaluateRows(ctx, job.Problem.Table, scoredRows(rows), 1)
-	if err != nil {
-		return ctx.Err() // any other fault is for the trial to record
-	}
-	if _, defined := e.Scores()[s.Metric.Name]; !defined {
-		return fmt.Errorf("%s is undefined, as the validation rows all have one target; give them a larger share, or use another --metric", s.Metric.Name)
-	}
-	return nil
-}
-
-// jobFor returns the job that trains a candidate on some rows, from the start weights of a repeat.
-func (s *Study) jobFor(c *candidate, repeat int, rows data.Parts) (*model.Job, error) {
-	job, err := s.job.Set(s.Plan.assignments(c.values)...)
+// candidateJob returns the study's job with a candidate's settings.
+func (s *Study) candidateJob(candidate int) (*model.Job, error) {
+	job, err := s.job.Set(s.Plan.assignments(s.candidates[candidate].values)...)
 	if err == nil && job.Problem != s.job.Problem {
 		job, err = s.withOwnData(job)
 	}
-	if err != nil {
-		return nil, err
+	return job, s.blame(candidate, err)
+}
+
+// blame puts a candidate's settings before its error.
+func (s *Study) blame(candidate int, err error) error {
+	if err == nil || len(s.Plan.Axes) == 0 {
+		return err
 	}
-	job.Spec.Seed += uint64(repeat)
-	job.Parts = rows
-	return job, nil
+	return fmt.Errorf("with %s: %w", s.Plan.Describe(s.candidates[candidate].values), err)
 }
 
 // withOwnData readies a job whose data section differs from the study's. It must still score the same thing.
