@@ -11,7 +11,7 @@ import (
 )
 
 // inputFlags name the files that a command reads.
-var inputFlags = []string{"data", "validation-data", "test-data", "spec", "model"}
+var inputFlags = []string{"data", "validation-data", "test-data", "spec", "model", "from"}
 
 // checkOutputs makes sure, before any work, that the files named by the given flags can be written,
 // and that none would replace an input or another output.
@@ -23,7 +23,7 @@ func (c call) checkOutputs(names ...string) error {
 			continue
 		}
 		for _, other := range taken {
-			if sameFile(path, c.String(other)) {
+			if sameFile(path, c.String(other)) && (name != "out" || other != "from") { // a model may replace its earlier self
 				return usagef("--%s %s would replace the file of --%s; choose another name", name, path, other)
 			}
 		}

@@ -30,11 +30,11 @@ func TrainTensors(ctx context.Context, spec Spec, x, y *tensor.Dense, options Op
 
 // TensorTable makes the table that [TrainTensors] trains on, for use in [Options] and [Model.Evaluate].
 func TensorTable(x, y *tensor.Dense) (*data.Table, error) {
-	inputs, err := columnsOf(x, "x")
+	inputs, err := columnsOf(x, "x", false)
 	if err != nil {
 		return nil, err
 	}
-	targets, err := columnsOf(y, "y")
+	targets, err := columnsOf(y, "y", false)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +47,11 @@ func TensorTable(x, y *tensor.Dense) (*data.Table, error) {
 // PredictTensor answers for each row of x, whose columns are the training table's without its
 // targets and weights, or just those that the model uses. Numbers are in their own units.
 func (m *Model) PredictTensor(ctx context.Context, x *tensor.Dense) (*Predictions, error) {
-	columns, err := columnsOf(x, "x")
+	fields := slices.DeleteFunc(slices.Clone(m.Encoding.Schema), func(f data.Field) bool { return f.Use == data.Target || f.Use == data.Weight })
+	columns, err := columnsOf(x, "x", len(fields.With(data.Input)) > 1)
 	if err != nil {
 		return nil, err
 	}
-	fields := slices.DeleteFunc(slices.Clone(m.Encoding.Schema), func(f data.Field) bool { return f.Use == data.Target || f.Use == data.Weight })
 	if len(columns) != len(fields) {
 		fields = fields.With(data.Input)
 	}
@@ -70,8 +70,8 @@ func (m *Model) PredictTensor(ctx context.Context, x *tensor.Dense) (*Prediction
 	return m.PredictTable(ctx, table, 0)
 }
 
-// columnsOf copies a matrix, or a vector as one column.
-func columnsOf(t *tensor.Dense, name string) ([]*data.Column, error) {
+// columnsOf copies a matrix, or a vector as one column or one row.
+func columnsOf(t *tensor.Dense, name string, vectorIsRow bool) ([]*data.Column, error) {
 	if t == nil || t.Dims() < 1 || t.Dims() > 2 || t.Size() == 0 {
 		return nil, fmt.Errorf("%s must be a vector or a matrix with at least one row", name)
 	}
@@ -79,33 +79,31 @@ func columnsOf(t *tensor.Dense, name string) ([]*data.Column, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	rows := t.Shape()[0]
+	rows, strides := t.Shape()[0], append(slices.Clone(t.Strides()), 1, 1)
+	if t.Dims() == 1 && vectorIsRow {
+		rows, strides[1] = 1, strides[0]
+	}
 	columns := make([]*data.Column, t.Size()/rows)
 	for j := range columns {
 		numbers := make([]float64, rows)
 		for i := range numbers {
-			numbers[i] = at(i, j)
+			numbers[i] = at(i*strides[0] + j*strides[1]) // a slice's or a transpose's raw data is not in order
 		}
 		columns[j] = data.NumericColumn(fmt.Sprint(name, j+1), numbers)
 	}
 	return columns, nil
 }
 
-// elementsOf reads through the strides, since a slice's or a transpose's raw data is not its own.
-func elementsOf(t *tensor.Dense) (func(row, column int) float64, error) {
-	var raw func(int) float64
+func elementsOf(t *tensor.Dense) (func(int) float64, error) {
 	switch t.Dtype() {
 	case tensor.Float32:
-		raw = reader(layer.Floats(t))
+		return reader(layer.Floats(t)), nil
 	case tensor.Float64:
-		raw = reader(t.Float64s())
+		return reader(t.Float64s()), nil
 	case tensor.Int:
-		raw = reader(t.Ints())
-	default:
-		return nil, errors.New("a tensor must hold float32, float64 or int")
+		return reader(t.Ints()), nil
 	}
-	strides := append(slices.Clone(t.Strides()), 1, 1)
-	return func(row, column int) float64 { return raw(row*strides[0] + column*strides[1]) }, nil
+	return nil, errors.New("a tensor must hold float32, float64 or int")
 }
 
 func reader[T float32 | float64 | int](numbers []T) func(int) float64 {
