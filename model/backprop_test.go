@@ -119,7 +119,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 
 func TestWeightOfTwoIsARepeatedRow(t *testing.T) {
 	column := func(name string, numbers ...float64) *data.Column { return data.NumericColumn(name, numbers) }
-	spec := smallSpec(`data={"target": "y", "scale": "none", "split": {"train": 1}}`, `optimizer={"type": "sgd", "learning_rate": 0.3}`)
+	spec := smallSpec(`data={"target": "y", "task": "classification", "scale": "none", "split": {"train": 1}}`, `optimizer={"type": "sgd", "learning_rate": 0.3}`)
 	repeated := train(t, spec, must(data.NewTable(column("x", 1, 2, 2, -1), column("y", 0, 1, 1, 2))))
 	spec.Data.Weight = "w"
 	weighted := train(t, spec, must(data.NewTable(column("x", 1, 2, -1), column("y", 0, 1, 2), column("w", 1, 2, 1))))

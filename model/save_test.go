@@ -83,7 +83,7 @@ func TestDamagedAndForeignFilesAreRefused(t *testing.T) {
 	for _, c := range [][4]string{
 		{"format_version", "", "9", "use a newer nnctl"},
 		{"spec", "tanh", "gate", `the layer type "gate", which this program lacks`},
-		{"spec", `"units":8`, `"units":9`, "damaged"},
+		{"spec", "8", "9", "damaged"},
 		{"history", `"epochs":1`, `"epochs":2`, "damaged"},
 	} {
 		_, err := model.Read(edited(file, c[0], func(s string) string { return strings.Replace(s, c[1], c[2], 1) }))

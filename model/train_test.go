@@ -141,7 +141,7 @@ func TestSpecsThatCannotWorkAreRefused(t *testing.T) {
 		"needs a last layer that is a softmax": {"loss.type=cross_entropy", "layers.3.type=relu"},
 		"needs one unit, not 3":                {"loss.type=cross_entropy", "layers.3.type=sigmoid"},
 		"3 classes":                            {"layers.2.units=4"},
-		"but the task is regression":           {"data.target=size"},
+		"but the task is regression":           {"data.target=size", "data.ignore=class"},
 		"no weights to learn":                  {`layers=[{"type": "softmax"}]`, `data.ignore=["size", "a", "b"]`},
 		"no parameter matches":                 {`training.groups=[{"match": "wieght"}]`},
 		`no class "hi"`:                        {`training.class_weights={"hi": 2}`},
