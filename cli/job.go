@@ -93,7 +93,7 @@ func (c call) job() (*model.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := tablefile.Read(c.ctx, c.String("data"), spec.Data.Format)
+	table, err := readLean(c.ctx, c.String("data"), spec.Data.Format)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,9 @@ func (p *Problem) deal(rows, sizes []int, how Split, seed uint64, firstTrains bo
 	for _, b := range bundles {
 		partOf[b.id] = b.part
 	}
+	for part, size := range sizes {
+		parts[part] = slices.Grow(parts[part], size)
+	}
 	for i, row := range rows {
 		part := partOf[bundleOf[i]]
 		parts[part] = append(parts[part], row)
@@ -89,18 +92,27 @@ func (p *Problem) strata(rows []int) func(row int) int {
 
 // byStratum returns the bundles one stratum after another, and otherwise in random order.
 func byStratum(bundles []bundle, random *rand.Rand) []bundle {
-	var strata [][]bundle
+	var sizes []int
 	for _, b := range bundles {
-		for int(b.stratum) >= len(strata) {
-			strata = append(strata, nil)
+		for int(b.stratum) >= len(sizes) {
+			sizes = append(sizes, 0)
+		}
+		sizes[b.stratum]++
+	}
+	strata := make([][]bundle, len(sizes))
+	for _, b := range bundles {
+		if strata[b.stratum] == nil {
+			strata[b.stratum] = make([]bundle, 0, sizes[b.stratum])
 		}
 		strata[b.stratum] = append(strata[b.stratum], b)
 	}
 	shuffle(random, strata)
+	bundles = bundles[:0]
 	for _, stratum := range strata {
 		shuffle(random, stratum)
+		bundles = append(bundles, stratum...)
 	}
-	return slices.Concat(strata...)
+	return bundles
 }
 
 // interleave gives each bundle to the part that is furthest behind its share. Any run of bundles is thus shared

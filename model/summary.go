@@ -19,7 +19,10 @@ func (r *run) parts() map[string][]int {
 	if len(p.Test) > 0 {
 		parts[TestPart] = p.Test
 	}
-	if rows, _ := r.heldOut(); r.model.Spec.Ensemble != nil && len(rows) > 0 {
+	if r.model.Spec.Ensemble == nil {
+		return parts
+	}
+	if rows, _ := r.heldOut(); len(rows) > 0 {
 		parts[OutOfFoldPart] = rows
 	}
 	return parts

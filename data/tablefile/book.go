@@ -41,7 +41,7 @@ func (f *file) openBook(in *input, open bookOpener, schema data.Schema) error {
 	}
 	f.start = func() (source, error) {
 		rows, err := book.Rows(chosen)
-		return &bookSource{rows: rows, from: f.dataLine, most: f.blockRows}, err
+		return &bookSource{rows: rows, from: f.dataLine, most: f.blockRows, length: sheets[chosen].Length}, err
 	}
 	head, err := sheetHead(book, chosen, f.format.Header)
 	if err != nil {
@@ -135,6 +135,7 @@ type bookSource struct {
 	rows    grid.Rows
 	from    int   // line
 	most    int   // rows in a block
+	length  int   // of the sheet, if that is known
 	pending block // waits for the next block, so that the last one holds the whole footer
 }
 
@@ -148,6 +149,9 @@ func (s *bookSource) next(b *block) error {
 	}
 	if !b.last {
 		b.moveRows(len(b.rows)-footerRows, &s.pending)
+	}
+	if s.length > 0 && len(b.rows) > 0 {
+		b.share = min(float64(b.rows[len(b.rows)-1].line)/float64(s.length), 1)
 	}
 	return nil
 }

@@ -52,8 +52,13 @@ func (p *piece) parse(b *block, at int, how reading) {
 		mark = how.mark
 	}
 	for i := 0; i < len(b.rows); i++ {
-		if b.isText() && how.holds == decimals { // with a mark that is proved, these need no telling apart
-			n := b.bareNumbers(p.numbers[i:], b.rows[i:], at, mark)
+		if how.holds == decimals {
+			var n int
+			if b.isText() { // with a mark that is proved, these need no telling apart
+				n = b.bareNumbers(p.numbers[i:], b.rows[i:], at, mark)
+			} else {
+				n = b.storedNumbers(p.numbers[i:], b.rows[i:], at, &p.tally.stored)
+			}
 			if p.tally.counts[number], i = p.tally.counts[number]+n, i+n; i == len(b.rows) {
 				return
 			}
@@ -78,8 +83,6 @@ func (p *piece) parseCell(b *block, i, at int, how reading) shape {
 	switch {
 	case s.isValue() && s.isNumber() != (how.holds == decimals):
 		x = nan
-	case cell.Type == grid.Number:
-		p.tally.stored.add(x)
 	case s.isNumber() && s != number && !b.isText():
 		p.tally.written.add(x)
 	}
@@ -109,6 +112,22 @@ func (b *block) bareNumbers(numbers []float64, rows []row, at int, mark byte) in
 				return i
 			}
 		}
+	}
+	return len(rows)
+}
+
+// storedNumbers is bareNumbers for a workbook, and adds the numbers to size.
+func (b *block) storedNumbers(numbers []float64, rows []row, at int, size *magnitude) int {
+	for i, r := range rows {
+		if at >= r.count {
+			return i
+		}
+		c := &b.cells[r.first+at]
+		if c.Type != grid.Number || !isFinite(c.Number) {
+			return i
+		}
+		numbers[i] = c.Number
+		size.add(c.Number)
 	}
 	return len(rows)
 }

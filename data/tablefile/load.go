@@ -95,7 +95,7 @@ func (l *load) reserve(b *block) error {
 	switch {
 	case b.last:
 	case b.share > 0:
-		rows = int(min(float64(rows)/b.share*1.05, float64(most), 64*float64(rows)))
+		rows = int(min(float64(rows)/b.share*1.02, float64(most), 64*float64(rows)))
 	default:
 		rows += rows / 4
 	}

@@ -23,7 +23,7 @@ type magnitude struct{ count, sum int }
 
 func (m *magnitude) add(x float64) {
 	if x != 0 {
-		_, exponent := math.Frexp(x)
+		exponent := int(math.Float64bits(x)>>52&0x7ff) - 1023
 		m.count, m.sum = m.count+1, m.sum+exponent
 	}
 }

@@ -68,6 +68,8 @@ type Sheet struct {
 	Hidden bool
 	// Header holds the column names where the format stores them apart from the rows.
 	Header []string
+	// Length is the number of rows where the format states it, and otherwise 0.
+	Length int
 }
 
 // Rows reads a sheet from top to bottom. It may skip empty rows.

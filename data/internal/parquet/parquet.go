@@ -64,7 +64,7 @@ func (b *book) Sheets() []grid.Sheet {
 	for i, c := range b.columns {
 		header[i] = c.name
 	}
-	return []grid.Sheet{{Header: header}}
+	return []grid.Sheet{{Header: header, Length: int(b.file.NumRows())}}
 }
 
 func (b *book) Close() error { return nil }

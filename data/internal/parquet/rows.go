@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -104,15 +105,17 @@ func (r *rows) readColumn(i, height int) error {
 		if err != nil {
 			return damaged(err)
 		}
-		for _, value := range r.values[:n] {
-			var cell grid.Cell
-			if !value.IsNull() {
-				cell = decode(value)
+		for at := range n {
+			switch value, cell := &r.values[at], &r.batch[row*width+i]; {
+			case value.IsNull():
+				*cell = grid.Cell{}
+			case value.Kind() == parquet.Double && !math.IsNaN(value.Double()): // the commonest case, without a call
+				cell.Type, cell.Number = grid.Number, value.Double()
+			default:
+				if *cell = decode(*value); len(cell.Text) > grid.MaxCellBytes {
+					return fmt.Errorf("row %d: %w", r.line+row+1, grid.ErrLongCell)
+				}
 			}
-			if len(cell.Text) > grid.MaxCellBytes {
-				return fmt.Errorf("row %d: %w", r.line+row+1, grid.ErrLongCell)
-			}
-			r.batch[row*width+i] = cell
 			row++
 		}
 	}
