@@ -20,6 +20,7 @@ func specFlags() flags {
 		text("task", "the `TASK`: classification or regression; inferred if absent"),
 		list("ignore", "leave out a `COL`"),
 		kindFlag(),
+		text("effort", "the `LEVEL` of the default recipe: quick, standard or thorough; standard if absent"),
 		list("set", "change the spec by `PATH=VALUE`, such as layers.0.units=5"),
 		&urfave.Uint64Flag{Name: "seed", Usage: "the number `N` that decides all that is random", DefaultText: "the spec's, or 0", Base: 10},
 	}
@@ -62,6 +63,11 @@ func (c call) override(spec model.Spec) (_ model.Spec, err error) {
 	}
 	if d.Format, err = c.format(d.Format); err != nil {
 		return spec, err
+	}
+	if c.IsSet("effort") {
+		if spec, err = spec.Set("effort=" + strings.ToLower(c.String("effort"))); err != nil {
+			return spec, usagef("--%w", err)
+		}
 	}
 	assignments := c.StringSlice("set")
 	if spec.Layers == nil {

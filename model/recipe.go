@@ -9,6 +9,16 @@ import (
 	"example.com/nnctl/optim"
 )
 
+// Effort trades the default recipe's time for its quality.
+type Effort string
+
+// The efforts.
+const (
+	Quick    Effort = "quick"
+	Standard Effort = "standard"
+	Thorough Effort = "thorough"
+)
+
 // withRecipe fills in what a spec without layers leaves open. The result is an ordinary spec.
 func withRecipe(s Spec, p *data.Problem) Spec {
 	rows := len(p.Rows)
@@ -37,7 +47,9 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 	t.Schedule = cmp.Or[optim.Schedule](t.Schedule, &optim.Cycles{})
 	t.BatchSize = cmp.Or(t.BatchSize, min(128, max(rows/8, 8)))
 	steps := rows*4/5/t.BatchSize + 1
-	t.MaxEpochs = cmp.Or(t.MaxEpochs, min(max(48, 1200/steps), 6000/steps+1))
+	length := map[Effort]int{Quick: 1, Standard: 4, Thorough: 16}[cmp.Or(s.Effort, Standard)]
+	t.MaxEpochs = cmp.Or(t.MaxEpochs, min(max(48, 1200/steps), 6000/steps)*length/4+1)
+	s.Effort = ""
 	s.Ensemble = cmp.Or(s.Ensemble, &Ensemble{Folds: min(5, max(rows, 2))})
 	return s
 }

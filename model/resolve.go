@@ -28,6 +28,9 @@ func (s Spec) resolved(task data.Task, rows int) (Spec, error) {
 	if len(s.Layers) == 0 {
 		return s, errors.New("layers: list at least one layer, or remove the key for the default recipe")
 	}
+	if s.Effort != "" {
+		return s, errors.New("effort sizes the default recipe, but this spec has layers of its own; remove one or the other")
+	}
 	if s.Loss == nil {
 		s.Loss = loss.HalfSquaredError{}
 		if _, ok := s.lastLayer().(layer.Probabilistic); ok && task == data.Classification {

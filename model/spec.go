@@ -19,6 +19,7 @@ import (
 type Spec struct {
 	Schema    string          `json:"$schema" doc:"where an editor finds the JSON Schema; nnctl does not read it"`
 	Data      data.Spec       `json:"data" doc:"what to predict, and how columns become inputs"`
+	Effort    Effort          `json:"effort" enum:"quick,standard,thorough" doc:"how long the default recipe trains; standard if absent"`
 	Layers    []layer.Layer   `json:"layers" doc:"the network, from input to output; the default recipe if absent"`
 	Loss      loss.Loss       `json:"loss" doc:"if absent, cross_entropy for classes after a softmax or sigmoid, or else half_squared_error"`
 	Optimizer optim.Optimizer `json:"optimizer" doc:"adam if absent"`

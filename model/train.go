@@ -50,6 +50,7 @@ type Job struct {
 	// Parts is empty until Split or Run fills it.
 	Parts data.Parts
 
+	given      Spec // before the recipe
 	table      *data.Table
 	splitNotes []string
 	from       *Model // if it is trained further
@@ -68,12 +69,13 @@ func NewJob(spec Spec, table *data.Table) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
+	given := spec
 	if spec.Layers == nil {
 		spec = withRecipe(spec, problem)
 	} else {
 		spec.Data = problem.Spec
 	}
-	return &Job{Spec: spec, Problem: problem, table: table}, nil
+	return &Job{Spec: spec, Problem: problem, given: given, table: table}, nil
 }
 
 // Notes returns what a user should know about how the table was read and understood.
@@ -89,12 +91,26 @@ func (j *Job) Set(assignments ...string) (*Job, error) {
 	if j.from != nil {
 		return j.from.Further(spec, j.table)
 	}
+	if spec.Effort != "" && j.given.Layers == nil {
+		return j.withEffort(spec.Effort, assignments)
+	}
 	if spec.Layers == nil || !reflect.DeepEqual(spec.Data, j.Spec.Data) || spec.hasStartValues() != j.Spec.hasStartValues() {
 		return NewJob(spec, j.table)
 	}
 	changed := *j
 	changed.Spec = spec
 	return &changed, nil
+}
+
+// withEffort makes the recipe again, and then the other assignments.
+func (j *Job) withEffort(effort Effort, assignments []string) (*Job, error) {
+	given := j.given
+	given.Effort, given.Seed = effort, j.Spec.Seed
+	job, err := NewJob(given, j.table)
+	if err != nil {
+		return nil, err
+	}
+	return job.Set(append(slices.Clip(assignments), "effort=null")...)
 }
 
 // Split shares out the rows. Validation and test may be nil, or tables that supply those parts.
