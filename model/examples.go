@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/kernel"
 	"example.com/nnctl/layer"
 )
 
@@ -40,7 +41,7 @@ func (e *examples) cache() {
 	if rows*(inputs+outputs) > maxCachedNumbers {
 		return
 	}
-	e.inputs, e.targets = make([]float32, rows*inputs), make([]float32, rows*outputs)
+	e.inputs, e.targets = kernel.Alloc(rows*inputs), make([]float32, rows*outputs)
 	for block := range slices.Chunk(upTo(rows), blockRows) {
 		e.binding.Inputs(e.inputs[block[0]*inputs:][:len(block)*inputs], block)
 	}
@@ -56,19 +57,13 @@ func (e *examples) load(b *Batch, rows []int) {
 
 func (e *examples) fill(inputs, targets []float32, rows []int, width int) {
 	if e.inputs != nil {
-		gather(inputs, e.inputs, rows, width)
-		gather(targets, e.targets, rows, e.encoding.Outputs)
+		kernel.Gather(inputs, e.inputs, rows, width)
+		kernel.Gather(targets, e.targets, rows, e.encoding.Outputs)
 		return
 	}
 	e.binding.Inputs(inputs, rows)
 	if e.truth != nil {
 		e.encoding.EncodeTargets(targets, e.truth, rows)
-	}
-}
-
-func gather(dst, matrix []float32, rows []int, width int) {
-	for i, row := range rows {
-		copyRow(dst[i*width:][:width], matrix, row)
 	}
 }
 

@@ -125,6 +125,9 @@ func copyRowsAVX2(dst []float32, src []float32, dstStride int, srcStride int, ro
 func transposeAVX2(dst []float32, src []float32, dstStride int, srcStride int, rows int, cols int)
 
 //go:noescape
+func gatherAVX2(dst []float32, matrix []float32, rows []int, width int)
+
+//go:noescape
 func markNonzerosAVX2(masks []uint64, s *strip)
 
 //go:noescape

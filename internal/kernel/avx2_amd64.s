@@ -4126,6 +4126,66 @@ skip1:
 	VZEROUPPER
 	RET
 
+// func gatherAVX2(dst []float32, matrix []float32, rows []int, width int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ matrix_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ rows_len+56(FP), BX
+	MOVQ width+72(FP), SI
+	MOVQ width+72(FP), DI
+	SHLQ $0x02, DI
+	CMPQ BX, $0x01
+	JLT  skip1
+
+loop2:
+	XORL    R8, R8
+	CMPQ    BX, $0x08
+	MOVQ    $0x00000008, R9
+	CMOVQGT R9, R8
+	MOVQ    (DX), R9
+	IMULQ   DI, R9
+	ADDQ    CX, R9
+	MOVQ    (DX)(R8*8), R8
+	IMULQ   DI, R8
+	ADDQ    CX, R8
+	XORL    R10, R10
+	MOVQ    SI, R11
+	ANDQ    $-8, R11
+	JEQ     skip3
+
+loop4:
+	PREFETCHT0 (R8)(R10*4)
+	VMOVUPS    (R9)(R10*4), Y0
+	VMOVUPS    Y0, (AX)(R10*4)
+	ADDQ       $0x08, R10
+	CMPQ       R10, R11
+	JLT        loop4
+
+skip3:
+	CMPQ R10, SI
+	JGE  skip5
+
+loop6:
+	PREFETCHT0 (R8)(R10*4)
+	VMOVSS     (R9)(R10*4), X0
+	VMOVSS     X0, (AX)(R10*4)
+	ADDQ       $0x01, R10
+	CMPQ       R10, SI
+	JLT        loop6
+
+skip5:
+	ADDQ DI, AX
+	ADDQ $0x08, DX
+	SUBQ $0x01, BX
+	CMPQ BX, $0x01
+	JGE  loop2
+
+skip1:
+	VZEROUPPER
+	RET
+
 // func markNonzerosAVX2(masks []uint64, s *strip)
 // Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·markNonzerosAVX2(SB), NOSPLIT, $0-32

@@ -4,12 +4,17 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
+var (
+	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
+	hasAVX512 = cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
+)
+
 func init() {
-	if x := &cpu.X86; x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2 {
+	if hasAVX2 {
 		useAVX2()
-		if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512VL {
-			useAVX512()
-		}
+	}
+	if hasAVX2 && hasAVX512 {
+		useAVX512()
 	}
 }
 
@@ -34,10 +39,12 @@ func useAVX2() {
 	rmsProp, rprop = rmsPropAVX2, rpropAVX2
 
 	multiplyStrip, addPanelRows = multiplyStripAVX2, addPanelRowsAVX2
-	copyRows, transpose = copyRowsAVX2, transposeAVX2
+	copyRows, transpose, gather = copyRowsAVX2, transposeAVX2, gatherAVX2
 	markNonzeros, multiplyMarked = markNonzerosAVX2, multiplyMarkedAVX2
 	forwardFused, backwardFused = forwardFusedAVX2, backwardFusedAVX2
 	forwardRow, backwardRow = forwardRowAVX2, backwardRowAVX2
+	stripUnit, widestStrip = lanes, stripCols
+	sparseStrips = []sparseStrip{{96, 11}, {64, 11}}
 }
 
 // useAVX512 replaces the routines that gain from wider vectors.

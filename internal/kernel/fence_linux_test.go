@@ -25,7 +25,9 @@ func fenced(t *testing.T, values []float32) []float32 {
 }
 
 // A product may read lanes that it then drops, which guard values cannot show.
-func TestProductsReadNothingPastTheirSlices(t *testing.T) {
+func TestProductsReadNothingPastTheirSlices(t *testing.T) { eachPath(t, testFencedProducts) }
+
+func testFencedProducts(t *testing.T) {
 	work := NewWorkspace(nil)
 	for i, s := range shapes() {
 		share := 0.6 * float64(i%2)

@@ -52,13 +52,18 @@ func near(got float32, want, tolerance float64) bool {
 
 func isDenormal(x float32) bool { return x != 0 && math.Abs(float64(x)) < 0x1p-126 }
 
-// eachPath runs test on the routines chosen for this CPU, and on plain Go.
+// otherPaths switch to the routines that this CPU can run, but does not choose.
+var otherPaths = map[string]func(testing.TB){"plain": usePlainGo}
+
+// eachPath runs test on the routines chosen for this CPU, and on the others.
 func eachPath(t *testing.T, test func(*testing.T)) {
 	t.Run("chosen", test)
-	t.Run("plain", func(t *testing.T) {
-		usePlainGo(t)
-		test(t)
-	})
+	for name, use := range otherPaths {
+		t.Run(name, func(t *testing.T) {
+			use(t)
+			test(t)
+		})
+	}
 }
 
 func swap[F any](t testing.TB, routine *F, twin F) {
@@ -126,6 +131,7 @@ func usePlainGo(t testing.TB) {
 	swap(t, &widestStrip, stripCols)
 	swap(t, &multiplyMarked, nil)
 	swap(t, &copyRows, copyRowsGo)
+	swap(t, &gather, gatherGo)
 	swap(t, &transpose, transposeGo)
 	swap(t, &forwardRow, forwardRowGo)
 	swap(t, &backwardRow, backwardRowGo)

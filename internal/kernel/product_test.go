@@ -175,9 +175,11 @@ func (l *layer) thin(share float64) *layer {
 	return l
 }
 
-func TestSkippingZerosChangesNoSum(t *testing.T) {
+func TestSkippingZerosChangesNoSum(t *testing.T) { eachPath(t, testSkippingZeros) }
+
+func testSkippingZeros(t *testing.T) {
 	if multiplyMarked == nil {
-		t.Skip("this CPU's products skip nothing")
+		t.Skip("these products skip nothing")
 	}
 	skip, skipped, work := multiplyMarked, 0, NewWorkspace(nil)
 	swap(t, &multiplyMarked, nil)

@@ -26,7 +26,7 @@ const (
 type sparseStrip struct{ cols, zeros int }
 
 // sparseStrips is in order of width, widest first. A narrower one needs no fewer zeros.
-var sparseStrips = []sparseStrip{{96, 11}, {64, 11}}
+var sparseStrips []sparseStrip
 
 // payingStrips returns the sparse strips that fit the product and repay their cost.
 func (p *product) payingStrips() []sparseStrip {

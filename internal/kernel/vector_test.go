@@ -54,3 +54,19 @@ func TestSums(t *testing.T) {
 		}
 	})
 }
+
+func TestGather(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		rng := newRand()
+		for count, width := range lengths[1:] {
+			matrix, rows := normals(t, rng, 30*width), rng.Perm(30)[:count]
+			got := normals(t, rng, count*width)
+			Gather(got, matrix, rows, width)
+			for i, row := range rows {
+				if !sameBits(got[i*width:][:width], matrix[row*width:][:width]) {
+					t.Fatalf("width %d: row %d of %d differs", width, i, count)
+				}
+			}
+		}
+	})
+}

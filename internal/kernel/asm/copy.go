@@ -8,6 +8,30 @@ import (
 func copies() {
 	function("copyRows", "(dst, src []float32, dstStride, srcStride, rows, cols int)", copyRows)
 	function("transpose", "(dst, src []float32, dstStride, srcStride, rows, cols int)", transpose)
+	function("gather", "(dst, matrix []float32, rows []int, width int)", gather)
+}
+
+func gather() {
+	const ahead = 8 // rows
+	dst, matrix, rows, left := base("dst"), base("matrix"), base("rows"), length("rows")
+	width, size := integer(Param("width")), bytes(Param("width"))
+	row := func(i Mem) gp {
+		p := clone(i)
+		IMULQ(size, p)
+		return plus(p, matrix)
+	}
+	inGroups(left, 1, func() {
+		later := nought()
+		CMPQ(left, U8(ahead))
+		CMOVQGT(clone(U32(ahead)), later)
+		src, next := row(at(rows)), row(at(rows).Idx(later, 8))
+		sweep(width, func(c cursor) {
+			PREFETCHT0(at(next).Idx(c.index, 4))
+			c.store(dst, c.load(src))
+		})
+		ADDQ(size, dst)
+		ADDQ(U8(8), rows)
+	})
 }
 
 // copyRows moves each short row as two pieces of one size, which may overlap.

@@ -30,8 +30,8 @@ func descend(rate, decay vec, direction func(c cursor, grad vec) vec) {
 	})
 }
 
-// gather updates a running sum to keep·sum + term, and returns it.
-func gather(c cursor, sum gp, keep, term vec) vec {
+// accumulate updates a running sum to keep·sum + term, and returns it.
+func accumulate(c cursor, sum gp, keep, term vec) vec {
 	v := c.load(sum)
 	VFMADD213PS(term, keep, v)
 	v = flush(v)
@@ -57,10 +57,10 @@ func momentum() {
 	rate, decay := setting("Rate"), setting("Decay")
 	CMPB(address(Param("o").Field("Nesterov")), U8(0))
 	unless(JNE, func() {
-		descend(rate, decay, func(c cursor, grad vec) vec { return gather(c, velocity, keep, grad) })
+		descend(rate, decay, func(c cursor, grad vec) vec { return accumulate(c, velocity, keep, grad) })
 		leave()
 	})
-	descend(rate, decay, func(c cursor, grad vec) vec { return fma(gather(c, velocity, keep, grad), keep, grad) })
+	descend(rate, decay, func(c cursor, grad vec) vec { return fma(accumulate(c, velocity, keep, grad), keep, grad) })
 }
 
 func adam() {
@@ -75,7 +75,7 @@ func adam() {
 		size := root(c, grad)
 		VFMADD213PS(epsilon, correction, size)
 		weight = mul(weight, shrink)
-		VFNMADD231PS(div(gather(c, m, beta1, mul(grad, rest1)), size), rate, weight)
+		VFNMADD231PS(div(accumulate(c, m, beta1, mul(grad, rest1)), size), rate, weight)
 		c.store(w, weight)
 	})
 }
@@ -90,7 +90,7 @@ func rmsProp() {
 		descend(rate, decay, scaled)
 		leave()
 	})
-	descend(rate, decay, func(c cursor, grad vec) vec { return gather(c, velocity, keep, scaled(c, grad)) })
+	descend(rate, decay, func(c cursor, grad vec) vec { return accumulate(c, velocity, keep, scaled(c, grad)) })
 }
 
 func rprop() {
