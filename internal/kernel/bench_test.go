@@ -9,7 +9,7 @@ import (
 
 func aligned(values []float32) []float32 { return append(Alloc(len(values))[:0], values...) }
 
-// Run with -cpu to set the number of threads.
+// GOMAXPROCS sets the number of threads.
 func BenchmarkAffine(b *testing.B) { benchmarkAffine(b, 0) }
 
 // The zeros count as arithmetic done.
