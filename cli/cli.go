@@ -40,6 +40,7 @@ func commands() []command {
 		evalCommand(),
 		predictCommand(),
 		inspectCommand(),
+		reportCommand(),
 		traceCommand(),
 		initCommand(),
 		partsCommand(),

@@ -19,7 +19,9 @@ func (c call) checkOutputs(names ...string) error {
 	taken := inputFlags
 	for _, name := range names {
 		path := c.String(name)
-		if path == "" || path == "-" {
+		if path == "-" && name == "report" {
+			return usagef("--report must name a file; nnctl report --out - writes the page to standard output")
+		} else if path == "" || path == "-" {
 			continue
 		}
 		for _, other := range taken {

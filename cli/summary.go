@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"fmt"
-	"strings"
-
 	"example.com/nnctl/data"
 	"example.com/nnctl/internal/plain"
+	"example.com/nnctl/internal/wording"
 	"example.com/nnctl/model"
 )
 
@@ -35,61 +33,26 @@ func (c call) printTraining(m *model.Model, path string) error {
 
 // printSummary tells what a model is, how its training ended, and how it scored.
 func (c call) printSummary(m *model.Model) {
-	e, network := m.Encoding, "A "+m.Shape()+" network"
-	if len(m.Members) > 1 {
-		network = fmt.Sprintf("An ensemble of %d %s networks", len(m.Members), m.Shape())
+	for _, sentence := range wording.Model(m) {
+		c.printf("%s", sentence)
 	}
-	task := string(e.Task)
-	if e.Classes != nil {
-		task = fmt.Sprint(len(e.Classes), " classes")
-	}
-	c.printf("%s, with %s.", network, plain.Count(m.Parameters(), "parameter"))
-	c.printf(`It predicts "%s" (%s) from %s.`, strings.Join(e.Targets, `", "`), task, plain.Count(len(e.Features), "column"))
-	c.printf("%s", ending(m))
+	c.printf("%s", wording.Ending(m))
 	c.print(scoreTable(m))
 	if _, ok := m.Summary.Final[model.OutOfFoldPart]; ok {
 		c.printf("")
-		c.printf("Out of fold, each row is scored by a network that did not train on it: expect that on new rows.")
+		c.printf("%s", wording.OutOfFold)
 	}
-}
-
-func ending(m *model.Model) string {
-	s := m.Summary
-	reason := map[model.StopReason]string{
-		model.MaxEpochs:      "max_epochs was reached",
-		model.TargetLoss:     "the target loss was reached",
-		model.TargetAccuracy: "the target accuracy was reached",
-		model.Interrupted:    "it was interrupted",
-	}[s.StopReason]
-	if rule := m.Spec.Training.EarlyStopping; rule != nil && s.StopReason == model.Patience {
-		reason = "patience ran out, with no gain for " + plain.Count(rule.Patience, "epoch")
-	}
-	kept := fmt.Sprintf("Kept the best epoch, %d.", s.BestEpoch)
-	if len(s.Members) > 0 {
-		var best []string
-		for _, member := range s.Members {
-			best = append(best, fmt.Sprint(member.BestEpoch))
-		}
-		kept = "Kept the best epochs: " + strings.Join(best, ", ") + "."
-	} else if s.Rows[model.ValidationPart] == 0 {
-		kept = "Kept the last weights."
-	}
-	return fmt.Sprintf("Stopped after %s: %s. %s", plain.Count(s.Epochs, "epoch"), reason, kept)
 }
 
 // scoreTable sets each part's scores before and after training beside those of a blind guess.
 func scoreTable(m *model.Model) *plain.Table {
 	s, headline := m.Summary, model.Metrics(m.Encoding.Task)[1]
-	guess := "guess the commonest"
-	if m.Encoding.Task == data.Regression {
-		guess = "guess the mean"
-	}
 	t := &plain.Table{Align: "l"}
-	t.Add("", "rows", headline.Title+" before", "after", guess, "loss before", "after")
-	for _, name := range []string{model.TrainPart, model.OutOfFoldPart, model.ValidationPart, model.TestPart} {
+	t.Add("", "rows", headline.Title+" before", "after", wording.Guess(m.Encoding.Task), "loss before", "after")
+	for _, name := range wording.Parts {
 		if final, ok := s.Final[name]; ok {
 			score := func(scores model.Scores) string { return plain.Score(headline.Name, scores[headline.Name]) }
-			t.Add(strings.ReplaceAll(name, "_", " "), int(final["rows"]),
+			t.Add(wording.Part(name), int(final["rows"]),
 				score(s.Initial[name]), score(final), score(s.Baseline[name]), s.Initial[name]["loss"], final["loss"])
 		}
 	}

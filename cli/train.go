@@ -15,6 +15,7 @@ func trainCommand() command {
 		},
 		flags: append(trainingFlags(),
 			file("history", "write each epoch's losses and metrics to a CSV or xlsx `FILE`"),
+			reportFlag(),
 			file("from", "train a saved `MODEL` further, in place of a spec"),
 			file("checkpoint", "keep the state of training in a `FILE`, until the model is saved"),
 			toggle("resume", "go on from --checkpoint, if it exists"),
@@ -25,7 +26,7 @@ func trainCommand() command {
 }
 
 func train(c call) error {
-	if err := c.checkOutputs("out", "history", "checkpoint"); err != nil {
+	if err := c.checkOutputs("out", "history", "report", "checkpoint"); err != nil {
 		return err
 	}
 	if err := c.checkResume(); err != nil {
@@ -61,7 +62,10 @@ func train(c call) error {
 	if err := c.writeHistory(m); err != nil {
 		return err
 	}
-	return c.printTraining(m, path)
+	if err := c.printTraining(m, path); err != nil {
+		return err
+	}
+	return c.writeTrainingReport(m, job, path, nil)
 }
 
 func (c call) checkResume() error {

@@ -51,6 +51,9 @@ func metricNamed(name string) *Metric {
 	return metrics[slices.IndexFunc(metrics, func(m *Metric) bool { return m.Name == name })]
 }
 
+// Of returns the metric's score, which is NaN if the rows leave it undefined.
+func (m *Metric) Of(e *Evaluation) float64 { return m.of(e) }
+
 // Cost returns the metric's score, signed so that lower is better.
 func (m *Metric) Cost(scores Scores) float64 {
 	if m.HigherIsBetter {
@@ -143,13 +146,13 @@ func logLoss(e *Evaluation) float64 {
 // auc is that of the second of two classes, or else the mean of each class's against the rest.
 func auc(e *Evaluation) float64 {
 	if e.known() == 2 {
-		return e.classAUC(1)
+		return e.ClassAUC(1)
 	}
-	return mean(e.known(), e.classAUC)
+	return mean(e.known(), e.ClassAUC)
 }
 
-// classAUC is the chance that a row of the class outranks another row, a tie counting half.
-func (e *Evaluation) classAUC(class int) float64 {
+// ClassAUC is the chance that a row of the class outranks another row, a tie counting half.
+func (e *Evaluation) ClassAUC(class int) float64 {
 	known := e.known()
 	var inside []float32
 	for i, c := range e.TrueClasses {

@@ -64,6 +64,8 @@ type Summary struct {
 	Final   map[string]Scores `json:"final"`
 	// Baseline scores always guessing the training rows' commonest class, or their mean.
 	Baseline map[string]Scores `json:"baseline"`
+	// Further is set if training started from the weights of an earlier model.
+	Further bool `json:"further,omitempty"`
 }
 
 // Parameters returns how many numbers the model has learnt.
@@ -81,14 +83,18 @@ func (m *Model) Parameters() int {
 func (m *Model) Shape() string {
 	shape := fmt.Sprint(m.Widths[0])
 	for i, width := range m.Widths[1:] {
-		mixes := func(p *layer.Param) bool {
-			return len(p.Shape) > 1 && strings.HasPrefix(p.Name, fmt.Sprintf("layers.%d.", i))
-		}
-		if width != m.Widths[i] || slices.ContainsFunc(m.Members[0].Params, mixes) {
+		if m.Mixes(i) {
 			shape += fmt.Sprint("-", width)
 		}
 	}
 	return shape
+}
+
+// Mixes reports whether layer i makes new units of its inputs, as a dense layer does and an activation does not.
+func (m *Model) Mixes(i int) bool {
+	return m.Widths[i+1] != m.Widths[i] || slices.ContainsFunc(m.Members[0].Params, func(p *layer.Param) bool {
+		return len(p.Shape) > 1 && strings.HasPrefix(p.Name, fmt.Sprintf("layers.%d.", i))
+	})
 }
 
 // Subset returns a model that predicts with some of an ensemble's members only. Member i is the

@@ -50,7 +50,7 @@ func (r *run) summarise(ctx context.Context) (err error) {
 			s.Members = append(s.Members, l.history.Outcome)
 		}
 	}
-	s.Baseline = map[string]Scores{}
+	s.Baseline, s.Further = map[string]Scores{}, r.job.from != nil
 	for name, rows := range r.parts() {
 		s.Baseline[name] = r.baseline(rows)
 	}

@@ -1,0 +1,237 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/nnctl/data"
+	"example.com/nnctl/model"
+)
+
+// The kinds of row that only another table than the training table has.
+const (
+	newPart  = "new"
+	seenPart = "seen"
+)
+
+// fewRows are too few to draw, if another held-out group has more.
+const fewRows = 30
+
+// A group is the rows of a table that were the same thing to the model.
+type group struct {
+	part string
+	rows []int
+	// judge returns the model that scores a row: for a row of a fold, the member that held it out.
+	judge func(row int) *model.Model
+	*model.Evaluation
+	scores model.Scores
+}
+
+// noun names one of the group's rows.
+func (g *group) noun() string {
+	return map[string]string{
+		newPart: "unseen row", model.TestPart: "test row", model.ValidationPart: "validation row",
+		model.OutOfFoldPart: "out-of-fold row", model.TrainPart: "training row", seenPart: "seen row",
+	}[g.part]
+}
+
+// some names n of the group's rows, as in "1,000 of the 5,000 test rows".
+func (g *group) some(n int) string {
+	all := "the " + count(len(g.rows), g.noun())
+	if n < len(g.rows) {
+		return "a random " + grouped(n) + " of " + all
+	}
+	return all
+}
+
+func (g *group) all() string { return g.some(len(g.rows)) }
+
+func (g *group) trainedOn() bool { return g.part == model.TrainPart || g.part == seenPart }
+
+// scoreGroups sorts the rows that have a target into groups, scores them, and picks the one to draw.
+func (r *report) scoreGroups(ctx context.Context) error {
+	truth, err := r.Model.Encoding.Truth(r.Table)
+	if err != nil {
+		return err
+	}
+	if len(truth.Rows) == 0 {
+		return fmt.Errorf("%s has no row with a value of %q to score", r.Table.Source, r.Model.Encoding.Targets[0])
+	}
+	roles, err := r.roles()
+	if err != nil {
+		return err
+	}
+	rows := map[string][]int{}
+	for _, row := range truth.Rows {
+		part := r.part(roles[row])
+		rows[part] = append(rows[part], row)
+	}
+	for _, part := range []string{newPart, model.TestPart, model.ValidationPart, model.OutOfFoldPart, model.TrainPart, seenPart} {
+		if rows[part] == nil {
+			continue
+		}
+		g := &group{part: part, rows: rows[part], judge: r.judge(roles)}
+		if g.Evaluation, err = r.evaluate(ctx, r.Table, g.rows, g.judge); err != nil {
+			return err
+		}
+		g.scores, r.groups = g.Scores(), append(r.groups, g)
+		if r.shown == nil || len(r.shown.rows) < fewRows && len(g.rows) >= fewRows && !g.trainedOn() {
+			r.shown = g
+		}
+	}
+	r.original = r.original && !slices.ContainsFunc(r.groups, r.scoresOtherwise)
+	return r.countTwins()
+}
+
+// roles tells what each row was to the model. In the fingerprint the training table comes first,
+// and any files of validation and test rows follow it.
+func (r *report) roles() ([]data.Role, error) {
+	all, schema := r.Model.Fingerprint, r.Model.Encoding.Schema
+	n := min(r.Table.Len(), len(all.Roles), len(all.Hashes)/4)
+	first := data.Fingerprint{Hashes: all.Hashes[:4*n], Roles: all.Roles[:n]}
+	roles, same, err := first.Match(schema, r.Table)
+	trained := 0
+	for _, role := range roles {
+		if role >= data.Trained {
+			trained++
+		}
+	}
+	if r.original = same && trained == r.Model.Summary.Rows[model.TrainPart]; err == nil && !r.original {
+		roles, _, err = all.Match(schema, r.Table)
+	}
+	return roles, err
+}
+
+func (r *report) part(role data.Role) string {
+	switch fold, held := role.Fold(); {
+	case held && fold < len(r.Model.Members):
+		return model.OutOfFoldPart
+	case role >= data.Trained && r.original:
+		return model.TrainPart
+	case role >= data.Trained:
+		return seenPart
+	case role == data.Validated:
+		return model.ValidationPart
+	case role == data.Tested && r.original:
+		return model.TestPart
+	}
+	return newPart
+}
+
+func (r *report) judge(roles []data.Role) func(row int) *model.Model {
+	members := make([]*model.Model, len(r.Model.Members))
+	return func(row int) *model.Model {
+		fold, held := roles[row].Fold()
+		if !held || fold >= len(members) {
+			return r.Model
+		}
+		if members[fold] == nil {
+			members[fold] = r.Model.Subset(fold)
+		}
+		return members[fold]
+	}
+}
+
+// scoresOtherwise reports whether a group scores unlike it did in training. The fingerprint knows
+// only inputs, so this is how changed targets show.
+func (r *report) scoresOtherwise(g *group) bool {
+	then, name := r.Model.Summary.Final[g.part], r.keenMetric().Name
+	if then["rows"] != g.scores["rows"] {
+		return g.part != model.TrainPart // an ensemble that was trained further holds some of these out
+	}
+	if g.part == model.OutOfFoldPart && r.Model.Spec.Ensemble.Repeats > 1 {
+		return false // the fingerprint has the first repeat's folds only
+	}
+	return math.Abs(then[name]-g.scores[name]) > 1e-4*math.Abs(then[name])+1e-6
+}
+
+func (r *report) countTwins() error {
+	if !r.original || r.shown.trainedOn() || r.shown.part == model.OutOfFoldPart {
+		return nil
+	}
+	roles, _, err := r.Model.Fingerprint.Match(r.Model.Encoding.Schema, pick(r.Table, r.shown.rows))
+	for _, role := range roles {
+		if role >= data.Trained {
+			r.twins++
+		}
+	}
+	return err
+}
+
+// evaluate scores each row by its judge.
+func (r *report) evaluate(ctx context.Context, t *data.Table, rows []int, judge func(row int) *model.Model) (*model.Evaluation, error) {
+	var judges []*model.Model
+	shares := map[*model.Model][]int{}
+	for _, row := range rows {
+		m := judge(row)
+		if shares[m] == nil {
+			judges = append(judges, m)
+		}
+		shares[m] = append(shares[m], row)
+	}
+	var all *model.Evaluation
+	for _, m := range judges {
+		e, err := m.EvaluateRows(ctx, t, shares[m], r.Threads)
+		if err != nil {
+			return nil, err
+		}
+		all = join(all, e)
+	}
+	return all, nil
+}
+
+// join adds e's rows to those of all, which may be nil. It leaves the loss, which no picture shows.
+func join(all, e *model.Evaluation) *model.Evaluation {
+	if all == nil {
+		return e
+	}
+	renumbered := make([]int, len(e.Labels)) // each numbers the classes unknown to the model in its own way
+	for class, label := range e.Labels {
+		if renumbered[class] = slices.Index(all.Labels, label); renumbered[class] < 0 {
+			renumbered[class], all.Labels = len(all.Labels), append(all.Labels, label)
+		}
+	}
+	for _, class := range e.TrueClasses {
+		all.TrueClasses = append(all.TrueClasses, renumbered[class])
+	}
+	all.Rows, all.Classes = append(all.Rows, e.Rows...), append(all.Classes, e.Classes...)
+	all.Probabilities = append(all.Probabilities, e.Probabilities...)
+	all.Numbers, all.TrueNumbers = append(all.Numbers, e.Numbers...), append(all.TrueNumbers, e.TrueNumbers...)
+	return all
+}
+
+// sample returns at most n of the numbers below size, ascending, and the same ones each time.
+func sample(size, n int) []int {
+	chosen := rand.New(rand.NewPCG(1, 1)).Perm(size)[:min(size, n)]
+	slices.Sort(chosen)
+	return chosen
+}
+
+func at[T any](values []T, indexes []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(indexes))
+	for i, index := range indexes {
+		picked[i] = values[index]
+	}
+	return picked
+}
+
+// pick returns a table of some rows.
+func pick(t *data.Table, rows []int) *data.Table {
+	picked := &data.Table{Source: t.Source, Lines: at(t.Lines, rows)}
+	for _, c := range t.Columns {
+		picked.Columns = append(picked.Columns, pickRows(c, rows))
+	}
+	return picked
+}
+
+func pickRows(c *data.Column, rows []int) *data.Column {
+	picked := *c
+	picked.Numbers, picked.Codes = at(c.Numbers, rows), at(c.Codes, rows)
+	return &picked
+}

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+
+	"example.com/nnctl/model"
+)
+
+// Tuning is the result of a search for settings.
+type Tuning struct {
+	// Metric is what the trials were ranked by.
+	Metric *model.Metric
+	// Method is a sentence that says which rows the scores come from.
+	Method string
+	// Settings are the paths that were varied, such as "layers.0.units".
+	Settings []string
+	// Trials are ranked: the best first, and those that failed last.
+	Trials []Trial
+}
+
+// A Trial is one choice of settings, and how it scored.
+type Trial struct {
+	// Values has one for each of the settings, as typed.
+	Values []string
+	// Score is the mean over the repeats or folds, and Spread their standard deviation, or 0.
+	Score, Spread float64
+	// Parameters is 0 if it is not known.
+	Parameters int
+	// Failure says why there is no score, or is "".
+	Failure string
+}
+
+const mostRanked, mostListed = 10, 1000
+
+func (t *Tuning) section() section {
+	if t == nil || len(t.Trials) == 0 {
+		return section{}
+	}
+	s := section{Title: "Tuning", Intro: count(len(t.Trials), "trial") + ", the best first. " + t.Method}
+	s.Figures = []figure{{Title: "Ranking", Wide: true, Table: t.table(0, mostRanked)}}
+	if len(t.Trials) > mostRanked {
+		rest := t.table(mostRanked, mostListed)
+		s.Figures = append(s.Figures, figure{Title: "The next " + count(len(rest.Rows), "trial"), Wide: true, Folded: true, Table: rest})
+	}
+	scored := slices.DeleteFunc(slices.Clone(t.Trials), func(trial Trial) bool { return trial.Failure != "" })
+	for i := range t.Settings {
+		if len(scored) > 0 {
+			s.Figures = append(s.Figures, t.figure(i, scored[:min(len(scored), mostListed)]))
+		}
+	}
+	return s
+}
+
+func (t *Tuning) table(from, to int) *table {
+	ranking := &table{Class: "ranking", Header: slices.Concat([]string{"rank", t.Metric.Title}, t.Settings, []string{"parameters"})}
+	for i, trial := range t.Trials[from:min(to, len(t.Trials))] {
+		result := cell{Text: score(t.Metric.Name, trial.Score)}
+		if trial.Failure != "" {
+			result = cell{Text: "failed: " + shorten(trial.Failure, 120), Class: "name aside"}
+		} else if trial.Spread > 0 {
+			result.Text += " ± " + score(t.Metric.Name, trial.Spread)
+		}
+		row := []any{from + i + 1, result}
+		for _, value := range trial.Values {
+			row = append(row, cell{Text: value, Class: "value"})
+		}
+		if trial.Parameters > 0 {
+			ranking.add(append(row, trial.Parameters)...)
+		} else {
+			ranking.add(append(row, undefined)...)
+		}
+	}
+	return ranking
+}
+
+// figure plots the trials' scores against one setting.
+func (t *Tuning) figure(setting int, trials []Trial) figure {
+	var values []string
+	for _, trial := range trials {
+		if value := trial.Values[setting]; !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	places, numeric := numbersOf(values)
+	var points, best []point
+	var bars [][]point
+	for _, trial := range trials {
+		at := point{X: places[slices.Index(values, trial.Values[setting])], Y: trial.Score}
+		if points = append(points, at); !slices.ContainsFunc(best, func(p point) bool { return p.X == at.X }) {
+			best, bars = append(best, at), append(bars, []point{{X: at.X, Y: at.Y - trial.Spread}, {X: at.X, Y: at.Y + trial.Spread}})
+		}
+	}
+	c := newChart(t.Settings[setting], t.Metric.Title)
+	c.add("", pen{color: tint(hues[0], 0.35), width: 2}, bars...)
+	if len(points) > len(best) {
+		c.add("other trials", dotPen(grey, 4).faded(0.5), points)
+	}
+	c.add("best with each value", dotPen(hues[0], 6), best)
+	c.add("best of all", pen{color: hues[1], width: 0.8, mark: marks[5]}.enlarged(), best[:1])
+	scoreAxis(&c.Y, t.Metric.Name)
+	if !numeric {
+		useNames(&c.X, values, lettersAcross/len(values))
+	} else if useLog(&c.X) {
+		c.XTitle += ", on a log scale"
+	} else if !slices.ContainsFunc(places, func(x float64) bool { return x != math.Round(x) }) {
+		c.X.Tick.Marker = plot.TickerFunc(wholeTicks)
+	}
+	if numeric {
+		pad(&c.X, 0.06)
+	}
+	f := figure{Title: t.Settings[setting], Picture: c.draw()}
+	if trials[0].Spread > 0 {
+		f.Caption = "A bar reaches one standard deviation each way."
+	}
+	return f
+}
+
+// numbersOf returns the values as numbers if all are, and otherwise their positions.
+func numbersOf(values []string) (places []float64, numeric bool) {
+	numeric = true
+	for _, value := range values {
+		x, err := strconv.ParseFloat(value, 64)
+		places, numeric = append(places, x), numeric && err == nil && math.Abs(x) < 1e100
+	}
+	for i := range places {
+		if !numeric {
+			places[i] = float64(i)
+		}
+	}
+	return places, numeric
+}
