@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -88,8 +89,8 @@ func rankingTable(study *tune.Study, ranked []*tune.Candidate) *plain.Table {
 		figures := []any{"-", "-", "-", "-"}
 		if name := study.Metric.Name; c.Summary != nil {
 			figures = []any{plain.Score(name, c.Mean), "-", fmt.Sprintf("%.0f", c.Epochs), c.Parameters}
-			if len(c.Scores)-c.Failed > 1 {
-				figures[1] = plain.Score(name, c.SD)
+			if c.SD != nil {
+				figures[1] = plain.Score(name, *c.SD)
 			}
 		}
 		var remarks []string
@@ -143,10 +144,17 @@ func verdict(study *tune.Study, ranked []*tune.Candidate) (lines []string) {
 
 // cell returns a setting's value as a number, if it is one.
 func cell(value string) any {
-	if x, err := strconv.ParseFloat(value, 64); err == nil {
+	if x, err := strconv.ParseFloat(value, 64); err == nil && json.Valid([]byte(value)) {
 		return x
 	}
 	return value
+}
+
+func orEmpty(x *float64) any {
+	if x == nil {
+		return nil
+	}
+	return *x
 }
 
 // writeResults writes --results: a row for each candidate, with the mean of every metric.
@@ -167,13 +175,14 @@ func (c call) writeResults(study *tune.Study, ranked []*tune.Candidate) error {
 		for _, value := range candidate.Values {
 			row = append(row, cell(value))
 		}
-		if row = append(row, len(candidate.Scores), candidate.Failed, candidate.WithinNoise, nil); candidate.P != nil {
-			row[len(row)-1] = *candidate.P
-		}
+		row = append(row, len(candidate.Scores), candidate.Failed, candidate.WithinNoise, orEmpty(candidate.P))
 		if s := candidate.Summary; s != nil {
-			row = append(row, s.Mean, s.SD, s.Epochs, s.Parameters)
+			row = append(row, s.Mean, orEmpty(s.SD), s.Epochs, s.Parameters)
 			for _, name := range others {
-				row = append(row, s.Means[name])
+				mean, defined := s.Means[name]
+				if row = append(row, nil); defined {
+					row[len(row)-1] = mean
+				}
 			}
 		}
 		rows = append(rows, append(row, make([]any, len(header)-len(row))...))

@@ -13,8 +13,8 @@ import (
 
 func (s *Study) checkCandidates(ctx context.Context) error {
 	faults := make([]error, len(s.candidates))
-	err := inParallel(ctx, len(faults), s.options.Threads, func(ctx context.Context, i int) error {
-		faults[i] = s.check(ctx, i)
+	err := inParallel(ctx, len(faults), s.options.Threads, func(_ context.Context, i int) error {
+		faults[i] = s.check(ctx, i) // a later candidate's fault does not cut this one short
 		return faults[i]
 	})
 	err = cmp.Or(cmp.Or(faults...), err) // the first, whichever thread found its own sooner

@@ -35,8 +35,8 @@ type Candidate struct {
 // A Summary sums up the trials that have a score.
 type Summary struct {
 	Mean float64 `json:"mean"`
-	// SD is the sample standard deviation, or 0 for one trial.
-	SD float64 `json:"sd"`
+	// SD is the sample standard deviation, or nil for one trial.
+	SD *float64 `json:"sd,omitempty"`
 	// Means holds the mean of every metric.
 	Means      model.Scores `json:"validation"`
 	Epochs     float64      `json:"epochs"`
@@ -112,7 +112,7 @@ func (s *Study) summarise(index int) *Candidate {
 	}
 	c.Summary = &Summary{Means: means(trials), Epochs: stat.Mean(epochs, nil), Parameters: int(math.Round(stat.Mean(parameters, nil))), BestRepeat: s.bestRepeat(trials)}
 	if c.Mean = c.Means[s.Metric.Name]; len(scores) > 1 {
-		c.SD = stat.StdDev(scores, nil)
+		c.SD = new(stat.StdDev(scores, nil))
 	}
 	return c
 }
