@@ -138,10 +138,10 @@ TEXT ·siluGradNEON(SB), NOSPLIT, $0-72
 
 // NORMAL sets Y = Φ(X), and E to its slope, by Abramowitz and Stegun's 26.2.17.
 #define NORMAL \
-	FMUL(X, MINUS_HALF, E); FMUL(E, X, E)                  \
-	EXP(E, E); FMUL(E, PEAK, E)                            \
-	FABS(X, T); FMADD(T, SPREAD, ONE, Z); FDIV(ONE, Z, Z)  \
-	SERIES(Z, C4); FMUL(Z, E, Y); FMUL(Y, T, Y)            \
+	FMUL(X, MINUS_HALF, E); FMUL(E, X, E)                 \
+	EXP(E, E); FMUL(E, PEAK, E)                           \
+	FABS(X, T); FMADD(T, SPREAD, ONE, Z); FDIV(ONE, Z, Z) \
+	SERIES(Z, C4); FMUL(Z, E, Y); FMUL(Y, T, Y)           \
 	FSUB(ONE, Y, T); FCMGT(X, ZERO, MASK); BIT(T, MASK, Y)
 
 TEXT ·geluNEON(SB), NOSPLIT, $0-48

@@ -25,8 +25,8 @@
 #define STORE2(v, w, offset, base) FMOVQ F(v), (offset)(base); FMOVQ F(w), (offset+16)(base)
 
 // Each row of a tile has a pointer into a, a register for its element, and four
-// of sums. Six rows keep four pipelines of four stages busy, with 10 vectors
-// loaded for 24 multiplied. Single elements suit a and its transpose alike.
+// of sums. Six rows keep four pipelines of four stages busy, with 10 loads
+// for 24 multiplications. Loading single elements suits a and its transpose alike.
 #define ROWS1(DO, IF_WIDE) DO(IF_WIDE, R19, 4, 8, 9, 10, 11)
 #define ROWS2(DO, IF_WIDE) ROWS1(DO, IF_WIDE); DO(IF_WIDE, R20, 5, 12, 13, 14, 15)
 #define ROWS3(DO, IF_WIDE) ROWS2(DO, IF_WIDE); DO(IF_WIDE, R21, 6, 16, 17, 18, 19)
@@ -39,8 +39,8 @@
 #define NARROW(code)
 
 #define BEGIN_ROW(IF_WIDE, pointer, a, c0, c1, c2, c3) \
-	MOVD A_TOP, pointer                                       \
-	ADD  A_DOWN<<2, A_TOP                                     \
+	MOVD A_TOP, pointer                                        \
+	ADD  A_DOWN<<2, A_TOP                                      \
 	LOAD2(0, START, c0, c1); IF_WIDE(LOAD2(32, START, c2, c3)) \
 	ADD  START_STRIDE<<2, START
 
@@ -55,23 +55,23 @@
 // TILES computes tiles of a height while COUNT has that many rows left. Its last
 // three arguments are labels.
 #define TILES(height, ROWS, IF_WIDE, tile, term, done) \
-tile:                                                         \
-	CMP  $height, COUNT                                   \
-	BLT  done                                             \
-	ROWS(BEGIN_ROW, IF_WIDE)                              \
-	MOVD ZR, AT                                           \
-	MOVD B_TOP, B_ROW                                     \
-	MOVD DEPTH, LEFT                                      \
-term:                                                         \
-	LOAD_B(0, F0, F1); IF_WIDE(LOAD_B(32, F2, F3))        \
-	ADD  B_STRIDE<<2, B_ROW                               \
-	ROWS(ADD_TERM, IF_WIDE)                               \
-	ADD  A_ACROSS<<2, AT                                  \
-	SUBS $1, LEFT                                         \
-	BGT  term                                             \
-	ROWS(END_ROW, IF_WIDE)                                \
-	SUB  $height, COUNT                                   \
-	B    tile                                             \
+tile:                                                  \
+	CMP  $height, COUNT                            \
+	BLT  done                                      \
+	ROWS(BEGIN_ROW, IF_WIDE)                       \
+	MOVD ZR, AT                                    \
+	MOVD B_TOP, B_ROW                              \
+	MOVD DEPTH, LEFT                               \
+term:                                                  \
+	LOAD_B(0, F0, F1); IF_WIDE(LOAD_B(32, F2, F3)) \
+	ADD  B_STRIDE<<2, B_ROW                        \
+	ROWS(ADD_TERM, IF_WIDE)                        \
+	ADD  A_ACROSS<<2, AT                           \
+	SUBS $1, LEFT                                  \
+	BGT  term                                      \
+	ROWS(END_ROW, IF_WIDE)                         \
+	SUB  $height, COUNT                            \
+	B    tile                                      \
 done:
 
 #define STRIP(IF_WIDE) \

@@ -16,8 +16,11 @@ type shape struct{ rows, in, out int }
 // shapes has every height of tile and width of strip, and sizes beyond a block.
 func shapes() []shape {
 	all := []shape{{0, 3, 3}, {300, 19, 35}, {7, 600, 21}, {30, 270, 70}, {531, 5, 9}, {9, 20, 530}, {150, 300, 1}, {70, 67, 2}, {33, 90, 7}, {65, 65, 65}}
-	rng := newRand()
-	for range 30 {
+	rng, large := newRand(), 30
+	if testing.Short() { // as under an emulator
+		large = 2
+	}
+	for range large {
 		all = append(all, shape{5 + rng.IntN(90), 16 + rng.IntN(150), 60 + rng.IntN(120)})
 	}
 	for out := 1; out <= 136; out++ {

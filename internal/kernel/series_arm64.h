@@ -15,11 +15,11 @@
 // Exponents above high count as high. Adding SHIFT, 1.5·2²³ + 126, rounds to a
 // whole n and leaves the biased exponent of 2ⁿ⁻¹ in the lowest bits.
 #define EXP_CONSTANTS(high) \
-	BASIC_CONSTANTS                                        \
-	SPLAT($-87.3, LOW); SPLAT(high, HIGH)                  \
-	SPLAT($12583038.0, SHIFT)                              \
-	SPLAT($1.442695041, LOG2E); SPLAT($0.693147181, LN2)   \
-	SPLAT($0.499992316, EXP2); SPLAT($0.166671146, EXP3)   \
+	BASIC_CONSTANTS                                      \
+	SPLAT($-87.3, LOW); SPLAT(high, HIGH)                \
+	SPLAT($12583038.0, SHIFT)                            \
+	SPLAT($1.442695041, LOG2E); SPLAT($0.693147181, LN2) \
+	SPLAT($0.499992316, EXP2); SPLAT($0.166671146, EXP3) \
 	SPLAT($0.0418901465, EXP4); SPLAT($0.00831252135, EXP5)
 
 // EXP_PARTS splits x into n·ln 2 + r, and sets HALF = 2ⁿ⁻¹ and E = eʳ-1. Halving

@@ -78,8 +78,8 @@ TEXT ·softmaxGradNEON(SB), NOSPLIT, $0-80
 
 // The slices are the gradient, y, x and the target, and K is the largest x.
 #define WEIGH_GAPS(SIZE, _, i) \
-	LOAD(SIZE, r3, X); FMADD(X, KEPT, SPREAD, T)        \
-	SIZE(NOP, CLEAR_UPPER(T))                           \
+	LOAD(SIZE, r3, X); FMADD(X, KEPT, SPREAD, T)         \
+	SIZE(NOP, CLEAR_UPPER(T))                            \
 	LOAD(SIZE, r2, X); FSUB(K, X, X); FMLA(T, X, SUMS+i) \
 	LOAD(SIZE, r1, Y); FSUB(Y, T, Y); STORE(SIZE, Y, r0)
 

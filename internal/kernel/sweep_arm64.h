@@ -29,30 +29,30 @@
 // each other. The labels allow one SWEEP in a function, so a routine calls
 // any other as name<>, with its arguments left in these registers.
 #define SWEEP(BODY, WORK) \
-	MOVD ZR, AT                       \
-	SUBS $16, COUNT, LEFT             \
-	BLT  vectors                      \
-block:                                    \
+	MOVD ZR, AT                        \
+	SUBS $16, COUNT, LEFT              \
+	BLT  vectors                       \
+block:                                     \
 	BODY(VECTOR, WORK, 0); ADD $16, AT \
 	BODY(VECTOR, WORK, 1); ADD $16, AT \
 	BODY(VECTOR, WORK, 2); ADD $16, AT \
 	BODY(VECTOR, WORK, 3); ADD $16, AT \
-	SUBS $16, LEFT                    \
-	BGE  block                        \
-vectors:                                  \
-	ADDS $12, LEFT                    \
-	BLT  singles                      \
-vector:                                   \
+	SUBS $16, LEFT                     \
+	BGE  block                         \
+vectors:                                   \
+	ADDS $12, LEFT                     \
+	BLT  singles                       \
+vector:                                    \
 	BODY(VECTOR, WORK, 0); ADD $16, AT \
-	SUBS $4, LEFT                     \
-	BGE  vector                       \
-singles:                                  \
-	ADDS $4, LEFT                     \
-	BEQ  swept                        \
-single:                                   \
+	SUBS $4, LEFT                      \
+	BGE  vector                        \
+singles:                                   \
+	ADDS $4, LEFT                      \
+	BEQ  swept                         \
+single:                                    \
 	BODY(SINGLE, WORK, 0); ADD $4, AT  \
-	SUBS $1, LEFT                     \
-	BGT  single                       \
+	SUBS $1, LEFT                      \
+	BGT  single                        \
 swept:
 
 // LOAD and STORE reach the slices at AT. They need the registers' numbers.
