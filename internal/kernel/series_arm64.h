@@ -1,4 +1,5 @@
-// Exponentials and logarithms, with the coefficients of asm/activation.go.
+// Exponentials and logarithms, with the coefficients of asm/activation.go. They
+// keep their constants in V11 to V27.
 
 #define E     5
 #define HALF  6 // half a power of 2
