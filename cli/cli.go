@@ -42,6 +42,7 @@ func commands() []command {
 		inspectCommand(),
 		reportCommand(),
 		traceCommand(),
+		exportCommand(),
 		initCommand(),
 		partsCommand(),
 		completionCommand(),

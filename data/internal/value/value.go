@@ -3,6 +3,7 @@ package value
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -37,17 +38,20 @@ func digits(s string) int {
 // Clean returns s trimmed and in composed Unicode form.
 func Clean(s string) string { return norm.NFC.String(Trim(s)) }
 
-// IsMissing reports whether s stands for no value. "None" and "Na" do not: they are a real category and sodium.
-func IsMissing(s string) bool {
-	switch Trim(s) {
-	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "#N/A", "#NA", "#N/D", "#NV",
-		"NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", `\N`:
-		return true
-	}
-	return false
+// MissingWords stand for no value. "None" and "Na" do not: they are a real category and sodium.
+var MissingWords = []string{
+"", "?", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "#N/A", "#NA", "#N/D", "#NV",
+		"NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", `\N`,
 }
 
-var truths = [][2]string{
+// IsMissing reports whether s is one of MissingWords.
+func IsMissing(s string) bool {
+	s = Trim(s)
+	return len(s) <= len("NULL") && slices.Contains(MissingWords, s) // none is longer
+}
+
+// TruthWords are pairs of false and true.
+var TruthWords = [][2]string{
 	{"false", "true"}, {"no", "yes"}, {"f", "t"}, {"n", "y"}, {"0", "1"},
 	{"falso", "verdadero"}, {"falso", "verdadeiro"}, {"falsch", "wahr"}, {"faux", "vrai"},
 }
@@ -55,7 +59,7 @@ var truths = [][2]string{
 // Bool reads true and false, yes and no, their initials, and 1 and 0, in any letter case.
 func Bool(s string) (v, ok bool) {
 	s = Label(s)
-	for _, pair := range truths {
+	for _, pair := range TruthWords {
 		for i, word := range pair {
 			if strings.EqualFold(s, word) {
 				return i == 1, true

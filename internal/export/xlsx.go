@@ -1,0 +1,117 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/xuri/excelize/v2"
+)
+
+type style int
+
+const (
+	plainStyle style = iota
+	titleStyle
+	noteStyle
+	boldStyle
+	headerStyle
+	learntStyle
+	numberFieldStyle
+	dateFieldStyle
+	textFieldStyle
+	answerStyle
+	percentStyle
+)
+
+func looks() []excelize.Style {
+	fill := func(colour string) excelize.Fill {
+		return excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{colour}}
+	}
+	font := func(f excelize.Font) *excelize.Font {
+		f.Family = "Calibri"
+		return &f
+	}
+	bold, centre := font(excelize.Font{Bold: true, Size: 11}), &excelize.Alignment{Horizontal: "center", Vertical: "center", WrapText: true}
+	field := func(format string) excelize.Style {
+		lines := []excelize.Border{{Type: "top", Style: 1, Color: "BFBFBF"}, {Type: "bottom", Style: 1, Color: "BFBFBF"}}
+		return excelize.Style{Fill: fill("FFF2CC"), Border: lines, Alignment: centre, CustomNumFmt: &format}
+	}
+	return []excelize.Style{
+		titleStyle:       {Font: font(excelize.Font{Bold: true, Size: 14})},
+		noteStyle:        {Font: font(excelize.Font{Italic: true, Size: 11, Color: "595959"})},
+		boldStyle:        {Font: bold},
+		headerStyle:      {Font: bold, Fill: fill("EDEDED"), Alignment: centre},
+		learntStyle:      {Fill: fill("DDEBF7")},
+		numberFieldStyle: field("0.0##########"),
+		dateFieldStyle:   field("yyyy-mm-dd hh:mm"),
+		textFieldStyle:   field("@"), // so that 007 and 1-2 stay as typed
+		answerStyle:      {Font: bold, Fill: fill("E2EFDA"), Alignment: centre},
+		percentStyle:     {NumFmt: 10, Alignment: centre},
+	}
+}
+
+// maxFormulaLength is Excel's limit.
+const maxFormulaLength = 8192
+
+var errTooWide = errors.New("the model is too wide for a workbook; export it as .onnx")
+
+func (b *book) write(w io.Writer) (err error) {
+	file := excelize.NewFile()
+	defer func() { err = errors.Join(err, file.Close()) }()
+	var styles []int
+	for _, look := range looks() {
+		id, err := file.NewStyle(&look)
+		if err != nil {
+			return err
+		}
+		styles = append(styles, id)
+	}
+	if err := file.SetSheetName(file.GetSheetName(0), b.sheets[0].name); err != nil {
+		return err
+	}
+	for _, s := range b.sheets {
+		if err := s.write(file, styles); err != nil {
+			return err
+		}
+	}
+	return file.Write(w)
+}
+
+// write streams the sheet, as only then does excelize save a number beside a formula.
+func (s *sheet) write(file *excelize.File, styles []int) error {
+	if _, err := file.NewSheet(s.name); err != nil {
+		return err
+	}
+	for _, rule := range s.rules {
+		if err := file.AddDataValidation(s.name, rule); err != nil {
+			return err
+		}
+	}
+	last := len(s.widths) - 1
+	if err := file.SetSheetProps(s.name, &excelize.SheetPropsOptions{DefaultColWidth: &s.widths[last]}); err != nil {
+		return err
+	}
+	stream, err := file.NewStreamWriter(s.name)
+	if err != nil {
+		return err
+	}
+	for i, width := range s.widths {
+		if err := stream.SetColWidth(i+1, i+1, width); err != nil {
+			return err
+		}
+	}
+	for i, row := range s.rows {
+		cells := make([]any, len(row))
+		for j, c := range row {
+			if j >= excelize.MaxColumns || len(c.formula) > maxFormulaLength {
+				return fmt.Errorf("%w (a sheet has %d columns, and a formula %d letters)", errTooWide, excelize.MaxColumns, maxFormulaLength)
+			}
+			cells[j] = excelize.Cell{StyleID: styles[c.style], Value: c.value, Formula: c.formula}
+		}
+		if err := stream.SetRow(fmt.Sprint("A", i+1), cells); err != nil {
+			return err
+		}
+	}
+	return stream.Flush()
+}
