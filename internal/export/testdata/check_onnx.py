@@ -1,7 +1,7 @@
 """Holds `nnctl export` to ONNX Runtime, and the model file to Python's safetensors library.
 
 Usage: python check_onnx.py PATH_TO_NNCTL. It needs onnx, onnxruntime, safetensors and numpy.
-The tables are made up.
+TestONNXRuntimeAgrees runs it. The tables are made up.
 """
 
 import csv
@@ -153,9 +153,10 @@ def network(*layers: Any, **rest: Any) -> Spec:
     return {"layers": layers, "optimizer": {"type": "adam", "learning_rate": 0.01}, "training": {"max_epochs": 8}} | rest
 
 
-def built_in_layers() -> list[Spec]:
-    """Returns the example of each layer, all of which take 10 inputs."""
-    return [part["example"] for part in json.loads(nnctl("parts", "--json"))["layer"]]
+def every_layer() -> list[Spec]:
+    """Returns each layer's example, which takes 10 inputs. The Go tests add some layers that are to be refused."""
+    parts = json.loads(nnctl("parts", "--json"))["layer"]
+    return [part["example"] for part in parts if not part["name"].startswith("refused_")]
 
 
 def main() -> None:
@@ -173,7 +174,7 @@ def main() -> None:
     check_export("one unbounded unit", ["passed"], network(dense(1), loss=squared), rows)
     check_export("an unbounded unit a class", ["grade"], network(dense(3), loss=squared), rows)
     check_export("a bounded target", ["weight"], network(dense(1), "tanh", data={"scale": "minmax"}), rows)
-    for layer in built_in_layers():
+    for layer in every_layer():
         check_export(layer["type"], ["weight"], network(dense(10), layer, dense(1)), rows)
 
 
