@@ -24,6 +24,8 @@ type Config struct {
 	Threads int
 	// Values, if given, are another network's, to be shared in place of start values.
 	Values []float32
+	// Blank leaves the values at 0, for a caller that will fill them itself.
+	Blank bool
 }
 
 // A Network is a chain of layers with its parameters. It serves one goroutine; a second network
@@ -85,7 +87,7 @@ func (n *Network) placeParams() error {
 		if p.Value = p.view(n.Values); p.Learnt && n.config.Training {
 			p.Grad = p.view(n.Gradients)
 		}
-		if n.config.Values == nil {
+		if n.config.Values == nil && !n.config.Blank {
 			for i := range p.Len() {
 				p.Value[p.Index(i)] = float32(p.start(i))
 			}

@@ -14,6 +14,9 @@ import (
 // blockRows is enough rows to keep the matrix product efficient, and few enough to stay in cache.
 const blockRows = 192
 
+// Waking threads pays from sharedWork multiplications on. Each row costs about rowWork beside its weights.
+const sharedWork, rowWork = 1 << 22, 1 << 10
+
 var errNotFinite = errors.New("the network's output is not a finite number")
 
 // An averager runs networks on the same rows and averages their outputs. It is safe for concurrent
@@ -36,9 +39,9 @@ func (m *Model) averager(temperature float64, members ...[]float32) *averager {
 	return &averager{model: m, members: members, temperature: temperature}
 }
 
-// newSequential sets the layers up to predict. With nil values they get their start values.
+// newSequential sets the layers up to predict. With nil values they get zeros.
 func (m *Model) newSequential(values []float32, rows int) (*Sequential, error) {
-	return NewSequential(m.Spec, layer.Config{Inputs: m.Encoding.Width(), MaxRows: rows, Values: values})
+	return NewSequential(m.Spec, layer.Config{Inputs: m.Encoding.Width(), MaxRows: rows, Values: values, Blank: true})
 }
 
 func (a *averager) borrow() (*worker, error) {
@@ -96,6 +99,12 @@ type outputs struct {
 // A parallel calls job.Do for each task, on some threads.
 type parallel func(tasks int, job interface{ Do(task, worker int) })
 
+func inTurn(tasks int, job interface{ Do(task, worker int) }) {
+	for task := range tasks {
+		job.Do(task, 0)
+	}
+}
+
 // taskFunc makes a function a job.
 type taskFunc func(task int)
 
@@ -107,6 +116,9 @@ func (a *averager) run(ctx context.Context, ex *examples, rows []int, inParallel
 	out := &outputs{values: make([]float32, len(rows)*width)}
 	if ex.truth != nil && !a.logits {
 		out.losses = make([]float64, len(rows))
+	}
+	if int64(len(rows))*int64(len(a.members)*len(a.members[0])+rowWork) < sharedWork {
+		inParallel = inTurn
 	}
 	failures := make([]error, (len(rows)+blockRows-1)/blockRows)
 	inParallel(len(failures), taskFunc(func(task int) {

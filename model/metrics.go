@@ -154,25 +154,35 @@ func auc(e *Evaluation) float64 {
 // ClassAUC is the chance that a row of the class outranks another row, a tie counting half.
 func (e *Evaluation) ClassAUC(class int) float64 {
 	known := e.known()
-	var inside []float32
+	rank := func(i int) uint32 { return math.Float32bits(e.Probabilities[i*known+class]) } // sorts as the probability does
+	var inside []uint32
 	for i, c := range e.TrueClasses {
 		if c == class {
-			inside = append(inside, e.Probabilities[i*known+class])
+			inside = append(inside, rank(i))
 		}
 	}
 	slices.Sort(inside)
 	halves := 0
 	for i, c := range e.TrueClasses {
-		if p := e.Probabilities[i*known+class]; c != class {
-			below, tied := slices.BinarySearch(inside, p)
+		if c != class {
+			below := countBelow(inside, rank(i))
 			notAbove := below
-			if tied {
-				notAbove, _ = slices.BinarySearch(inside, math.Nextafter32(p, 2))
+			if below < len(inside) && inside[below] == rank(i) {
+				notAbove = countBelow(inside, rank(i)+1)
 			}
 			halves += 2*len(inside) - below - notAbove
 		}
 	}
 	return float64(halves) / (2 * float64(len(inside)) * float64(len(e.Rows)-len(inside)))
+}
+
+// countBelow is a binary search without branches, half of which would be mispredicted.
+func countBelow(sorted []uint32, x uint32) (count int) {
+	for left := len(sorted); left > 0; left /= 2 {
+		less := int((int64(sorted[count+left/2]) - int64(x)) >> 63) // all ones or 0
+		count += less & (left - left/2)
+	}
+	return count
 }
 
 func squaredError(e *Evaluation) float64 {
