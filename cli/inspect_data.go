@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/internal/plain"
@@ -70,13 +71,37 @@ func viewColumn(c *data.Column) columnView {
 // values sums up what a column holds.
 func (v columnView) values(c *data.Column) string {
 	switch {
+	case v.Missing == c.Len():
+		return "none"
 	case v.numbersView == nil:
-		return fmt.Sprintf("%d distinct: %.50s", v.Distinct, strings.Join(c.Levels[:min(len(c.Levels), 6)], ", "))
+		return fmt.Sprintf("%d distinct: %s", v.Distinct, firstLabels(c.Levels))
 	case v.Kind == data.Date:
 		ends := data.Column{Kind: data.Date, Numbers: []float64{v.Min, v.Max}}
 		return ends.Text(0) + " to " + ends.Text(1)
+	case v.Kind == data.Identifier:
+		return fmt.Sprintf("%.15g to %.15g", v.Min, v.Max)
 	}
 	return fmt.Sprintf("%.7g to %.7g, mean %s", v.Min, v.Max, plain.Number(v.Mean))
+}
+
+// firstLabels lists as many labels as fit on part of a line.
+func firstLabels(labels []string) string {
+	const room = 40
+	var shown []string
+	for used := 0; len(shown) < len(labels); {
+		label := labels[len(shown)]
+		if used += utf8.RuneCountInString(label) + len(", "); used > room && shown != nil {
+			return strings.Join(shown, ", ") + ", …"
+		}
+		if short := fmt.Sprintf("%.*s", room, label); short != label {
+			label = short + "…"
+		}
+		if strings.Contains(label, ",") {
+			label = `"` + label + `"`
+		}
+		shown = append(shown, label)
+	}
+	return strings.Join(shown, ", ")
 }
 
 // formatAsFlags shows each guess as the flag that would override it.

@@ -51,7 +51,7 @@ func predict(c call) error {
 	}
 	from := tablefile.Source{Path: c.String("data"), Format: format, Schema: m.Encoding.Schema, Keep: c.StringSlice("keep"), Threads: c.Int("threads")}
 	to := c.destination("out")
-	summary, err := tablefile.Transform(c.ctx, from, to, predictionHeader(m.Encoding), func() tablefile.Worker { return worker })
+	summary, err := tablefile.Transform(c.ctx, from, to, predictionHeader(m.Encoding), worker)
 	if err != nil {
 		return err
 	}

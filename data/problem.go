@@ -135,6 +135,9 @@ func (p *Problem) chooseInputs() error {
 	var reasons []string
 	leftOut := map[string][]string{}
 	for i, c := range p.Table.Columns {
+		if p.Schema[i].Use != Unused {
+			p.Notes = append(p.Notes, c.Notes...)
+		}
 		if p.Schema[i].Use != Input {
 			continue
 		}

@@ -43,7 +43,7 @@ type Column struct {
 	Notation Notation
 	// Fault names a cell that stops the column from being used, such as a word among numbers.
 	Fault error
-	// Notes are what a user should know about the column.
+	// Notes are what a user should know about the column. Each names it.
 	Notes []string
 }
 

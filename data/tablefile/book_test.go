@@ -1,6 +1,7 @@
 package tablefile
 
 import (
+	"errors"
 	"math"
 	"path/filepath"
 	"strings"
@@ -83,6 +84,16 @@ func TestDamageByASpreadsheetIsPointedOut(t *testing.T) {
 	if wantIn(t, table.Columns[0].Notes, "damaged", `"17.99" in row 2`); table.Columns[1].Notes != nil {
 		t.Error(table.Columns[1].Notes)
 	}
+}
+
+func TestFormulaWithoutItsResultIsAFault(t *testing.T) {
+	book := excelize.NewFile()
+	err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]any{"a", "b"}), book.SetCellValue("Sheet1", "A2", 1), book.SetCellFormula("Sheet1", "B2", "A2*2"))
+	path := filepath.Join(t.TempDir(), "t.xlsx")
+	if err := errors.Join(err, book.SaveAs(path)); err != nil {
+		t.Fatal(err)
+	}
+	wantIn(t, readPath(t, path, data.Format{}).Columns[1].Fault, `row 2, column "b": a formula was saved without its result`)
 }
 
 func TestParquetKeepsEveryRow(t *testing.T) {

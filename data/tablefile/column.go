@@ -57,7 +57,7 @@ func (p *piece) parse(b *block, at int, how reading) {
 			if b.isText() { // with a mark that is proved, these need no telling apart
 				n = b.bareNumbers(p.numbers[i:], b.rows[i:], at, mark)
 			} else {
-				n = b.storedNumbers(p.numbers[i:], b.rows[i:], at, &p.tally.stored)
+				n = b.storedNumbers(p.numbers[i:], b.rows[i:], at, &p.tally.largestStored)
 			}
 			if p.tally.counts[number], i = p.tally.counts[number]+n, i+n; i == len(b.rows) {
 				return
@@ -116,8 +116,8 @@ func (b *block) bareNumbers(numbers []float64, rows []row, at int, mark byte) in
 	return len(rows)
 }
 
-// storedNumbers is bareNumbers for a workbook, and adds the numbers to size.
-func (b *block) storedNumbers(numbers []float64, rows []row, at int, size *magnitude) int {
+// storedNumbers is bareNumbers for a workbook, and keeps track of the largest.
+func (b *block) storedNumbers(numbers []float64, rows []row, at int, largest *float64) int {
 	for i, r := range rows {
 		if at >= r.count {
 			return i
@@ -126,8 +126,9 @@ func (b *block) storedNumbers(numbers []float64, rows []row, at int, size *magni
 		if c.Type != grid.Number || !isFinite(c.Number) {
 			return i
 		}
-		numbers[i] = c.Number
-		size.add(c.Number)
+		if numbers[i] = c.Number; math.Abs(c.Number) > *largest {
+			*largest = math.Abs(c.Number)
+		}
 	}
 	return len(rows)
 }

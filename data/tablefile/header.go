@@ -157,16 +157,25 @@ func (t *top) guessHeader(first int, modelKnown bool) int {
 	for i := first; i < min(len(t.rows), first+mostTitles); i++ {
 		r := t.rows[i]
 		words, values := t.evidence(r)
-		n, apart := t.fills[r.line], i > first && i < len(t.rows)/2 && r.line > t.rows[i-1].line+1
-		names := words > 0 && values == 0 || i == first && (words > values || t.countsUp(i))
+		n, apart := t.breadth(r), i > first && i < len(t.rows)/2 && r.line > t.rows[i-1].line+1
+		names := words > 0 && values == 0 && (best < 0 || !t.holdsUnits(r)) || i == first && (words > values || t.countsUp(i))
 		if names && t.wide(r) && (n > widest || apart && n >= min(widest, t.typical) && (best < 0 || best == i-1)) {
 			best = i
-		} else if best >= 0 && !names && n >= t.typical {
+		} else if best >= 0 && !names && t.fills[r.line] >= t.typical {
 			break
 		}
 		widest = max(widest, n)
 	}
 	return best
+}
+
+// breadth counts the columns that a row could name. A title that splits into too many cells names only one,
+// and a heading over several columns counts once.
+func (t *top) breadth(r row) int {
+	if t.isText() && t.fills[r.line] > t.width {
+		return 1
+	}
+	return len(slices.DeleteFunc(slices.Compact(t.cellsIn(r)), func(name string) bool { return name == "" }))
 }
 
 // headerOfWords takes the first row of a table of words for its header, unless its cells come again below.

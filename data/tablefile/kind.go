@@ -1,7 +1,6 @@
 package tablefile
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,28 +10,30 @@ import (
 	"example.com/nnctl/data/internal/value"
 )
 
-// guessKind returns the kind of a column that is read, and the reason if it is not plain to see.
-func (f *file) guessKind(c *column, read *data.Column) (data.Kind, string) {
+// guessKind sets the kind of a column that is read, with a note if it may come as a surprise.
+func (f *file) guessKind(c *column, read *data.Column) {
 	switch c.holds {
 	case dateOrders:
-		return data.Date, ""
+		read.Kind = data.Date
+		return
 	case decimals:
-		return numberKind(read, f.named && c.name == madeUpName(0))
+		read.Kind = numberKind(read, f.named && c.name == madeUpName(0))
+		return
 	}
-	kind, reason := labelKind(read.Levels, c.tally.filled())
+	read.Kind = labelKind(read.Levels, c.tally.filled())
 	for _, d := range []*dilemma{decimals, dateOrders} {
 		if strays := c.tally.strays(d); c.tally.values(d) >= strays.count && strays.count > 0 {
 			if len(read.Levels) > fewLevels {
-				kind = data.Text
+				read.Kind = data.Text
 			}
-			return kind, fmt.Sprintf("read as text, since %d of its %d values are not %ss, such as %s",
-				strays.count, c.tally.filled(), d.noun, strays)
+			read.Notes = append(read.Notes, c.note("read as text, since %d of its %d values are not %ss, such as %s",
+				strays.count, c.tally.filled(), d.noun, strays))
+			return
 		}
 	}
 	if unit := commonUnit(read.Levels); unit != "" {
-		reason = fmt.Sprintf("read as text; to read it as numbers, remove the unit %s from its cells", quote(unit))
+		read.Notes = append(read.Notes, c.note("read as text; to read it as numbers, remove the unit %s from its cells", quote(unit)))
 	}
-	return kind, reason
 }
 
 const (
@@ -42,9 +43,9 @@ const (
 	fewRows = 8
 )
 
-func labelKind(levels []string, filled int) (data.Kind, string) {
+func labelKind(levels []string, filled int) data.Kind {
 	if areTruths(levels) {
-		return data.Boolean, ""
+		return data.Boolean
 	}
 	spaces := 0
 	for _, level := range levels {
@@ -53,14 +54,13 @@ func labelKind(levels []string, filled int) (data.Kind, string) {
 	n := len(levels)
 	unique := n >= filled && n >= fewRows
 	sentences := spaces >= 4*n && 5*n > filled
-	switch reason := fmt.Sprintf("%d of its %d values are distinct", n, filled); {
+	switch {
 	case !unique && (n <= fewLevels || 2*n <= filled && !sentences):
-		return data.Categorical, ""
+		return data.Categorical
 	case 2*spaces < n && 10*n >= 9*filled:
-		return data.Identifier, reason
-	default:
-		return data.Text, reason
+		return data.Identifier
 	}
+	return data.Text
 }
 
 // areTruths reports whether the levels are one word for true and one for false, in any letter case.
@@ -97,18 +97,16 @@ var (
 
 // numberKind calls whole numbers an identifier only where the column's name says so too, since a column that
 // counts the rows may as well be the time.
-func numberKind(c *data.Column, unnamed bool) (data.Kind, string) {
+func numberKind(c *data.Column, unnamed bool) data.Kind {
 	words := nameWords(c.Name)
 	joined := strings.Join(words, "")
 	owner, endsInID := strings.CutSuffix(joined, "id")
 	isKey := endsInID && slices.Contains(keyOwners, owner) || len(words) > 0 && (words[0] == "id" || words[len(words)-1] == "id")
-	switch {
-	case isKey && mostlyDistinct(c.Numbers):
-		return data.Identifier, "its name says so, and its whole numbers seldom repeat"
-	case (unnamed || slices.Contains(counterNames, joined)) && countsRows(c.Numbers):
-		return data.Identifier, "it counts the rows"
+	isCounter := unnamed || slices.Contains(counterNames, joined)
+	if isKey && mostlyDistinct(c.Numbers) || isCounter && countsRows(c.Numbers) {
+		return data.Identifier
 	}
-	return data.Numeric, ""
+	return data.Numeric
 }
 
 // nameWords splits a name such as PassengerId or user_id into words in lower case.

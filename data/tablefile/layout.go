@@ -26,6 +26,8 @@ type layout struct {
 	// named is false if the columns' names are all made up.
 	named bool
 	names []string
+	// header holds the columns' cells in the header, as they are written.
+	header []string
 	// places holds each column's position in a row, in rising order.
 	places []int
 	// width is how many cells a row of text has, with the empty ones at its end.
@@ -82,6 +84,10 @@ func findLayout(head *block, headerLine *int, schema data.Schema) (layout, error
 		return layout{}, errEmpty
 	}
 	l.remarks = append(t.remarks, l.remarks...)
+	if len(l.names) == 1 && strings.ContainsAny(l.names[0], ",;\t|") {
+		l.remarks = append(l.remarks, "each row is a single cell with separators inside it; "+
+			"split it with a spreadsheet's Text to Columns, or use the text file that it came from")
+	}
 	return l, nil
 }
 
@@ -103,8 +109,9 @@ func (l *layout) findColumns(head *block, names []string) {
 	}
 	kept := make([]string, len(l.places))
 	for i, at := range l.places {
-		kept[i] = names[at]
+		kept[i] = strings.Clone(names[at])
 	}
+	l.header = kept
 	l.setNames(kept)
 }
 

@@ -19,7 +19,7 @@ func (t *top) cellsIn(r row) []string {
 	if !t.hashed(r) || !isProse(t.block, r) || strings.HasPrefix(cells[0], "# of ") {
 		return cells
 	}
-	if cells[0] = strings.TrimLeft(cells[0], "# "); t.dialect == aligned {
+	if cells[0] = strings.TrimLeft(cells[0], "# "); t.dialect.aligned() {
 		return cells[1:]
 	}
 	return cells
@@ -59,16 +59,15 @@ func isUnit(s string) bool {
 	return slices.Contains(units, strings.TrimRight(first, "^23²³"))
 }
 
+func (t *top) holdsUnits(r row) bool {
+	words, values := t.evidence(r)
+	return words > 0 && values == 0 && !slices.ContainsFunc(t.cellsIn(r), func(s string) bool { return !isUnit(s) })
+}
+
 // skipUnits drops a row of units below the header.
 func (t *top) skipUnits() {
-	if len(t.rows) < 2 {
-		return
+	if len(t.rows) > 1 && t.holdsUnits(t.rows[0]) {
+		t.remark("skipped row %d, which holds units or a rule", t.rows[0].line)
+		t.rows = t.rows[1:]
 	}
-	r := t.rows[0]
-	words, values := t.evidence(r)
-	if words == 0 || values > 0 || slices.ContainsFunc(t.cellsIn(r), func(s string) bool { return !isUnit(s) }) {
-		return
-	}
-	t.remark("skipped row %d, which holds units or a rule", r.line)
-	t.rows = t.rows[1:]
 }

@@ -18,7 +18,8 @@ func Read(ctx context.Context, path string, format data.Format) (*data.Table, er
 }
 
 // ReadAs reads a file for a model, or as Read does if the schema is nil. The table has the schema's inputs, and its
-// targets and weight if the file has them, with the schema's names and kinds. A fault in any of them is an error.
+// targets and weight if the file has them, with the schema's names and kinds. A fault in any of them is an error,
+// and their notes are also the table's.
 func ReadAs(ctx context.Context, path string, format data.Format, schema data.Schema) (*data.Table, error) {
 	in, err := openInput(ctx, path)
 	if err != nil {
@@ -48,13 +49,14 @@ func readInput(ctx context.Context, in *input, format data.Format, schema data.S
 		return nil, err
 	}
 	t, err := f.read(ctx, all, wanted)
-	if err != nil {
-		return nil, err
+	if err != nil || schema == nil {
+		return t, err
 	}
 	for _, c := range t.Columns {
-		if c.Fault != nil && schema != nil {
+		if c.Fault != nil {
 			return nil, c.Fault
 		}
+		t.Notes = append(t.Notes, c.Notes...)
 	}
 	return t, nil
 }
@@ -120,7 +122,19 @@ func (f *file) read(ctx context.Context, all, wanted []*column) (*data.Table, er
 		pending = f.resettle(all, wanted)
 	}
 	for _, c := range wanted {
-		t.Columns = append(t.Columns, f.finish(c, stores[c]))
+		s := stores[c]
+		t.Columns = append(t.Columns, &data.Column{
+			Name: c.name, Kind: c.given, Numbers: s.numbers, Codes: s.codes, Levels: s.levels, Spellings: s.first,
+			Notation: c.usedNotation(), Fault: f.fault(c, &c.tally), Notes: c.notes(),
+		})
+	}
+	if !f.exact && len(wanted) > 1 {
+		f.dropSums(t)
+	}
+	for i, c := range wanted {
+		if c.given == "" {
+			f.guessKind(c, t.Columns[i])
+		}
 	}
 	t.Format, t.Notes = f.guessedFormat(wanted), f.notes
 	return t, nil
@@ -148,20 +162,6 @@ func (f *file) resettle(all, wanted []*column) (misread []*column) {
 		}
 	}
 	return misread
-}
-
-func (f *file) finish(c *column, s *store) *data.Column {
-	read := &data.Column{
-		Name: c.name, Kind: c.given, Numbers: s.numbers, Codes: s.codes, Levels: s.levels, Spellings: s.first,
-		Notation: c.usedNotation(), Fault: f.fault(c, &c.tally), Notes: c.notes(),
-	}
-	if c.given == "" {
-		var reason string
-		if read.Kind, reason = f.guessKind(c, read); reason != "" {
-			read.Notes = append(read.Notes, reason)
-		}
-	}
-	return read
 }
 
 // usedNotation returns the part of the notation that concerns the column.

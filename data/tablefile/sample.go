@@ -53,6 +53,7 @@ func (s *textSource) sample(header *int) (*sample, error) {
 var foreign = []struct{ magic, advice string }{
 	{"%PDF-", "it is a PDF document; copy its table into a spreadsheet"},
 	{"SQLite format 3", "it is an SQLite database; export the table as CSV"},
+	{"ARROW1", "it is an Arrow or Feather file; save the table as Parquet"},
 	{"BZh91AY", "it is compressed with bzip2; unpack it first"},
 	{"\xfd7zXZ", "it is compressed with xz; unpack it first"},
 	{"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it first"},

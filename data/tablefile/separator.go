@@ -14,29 +14,35 @@ import (
 // The separators, with the one first that is least likely to be there by chance.
 var (
 	separatorNames = []string{"tab", "semicolon", "bar", "comma", "space"}
-	dialects       = []dialect{'\t', ';', '|', ',', aligned}
+	dialects       = []dialect{'\t', ';', '|', ',', spaces, gaps}
 )
 
-func (d dialect) name() string { return separatorNames[slices.Index(dialects, d)] }
+func (d dialect) name() string {
+	if d.aligned() {
+		return "space"
+	}
+	return separatorNames[slices.Index(dialects, d)]
+}
 
 // chooseDialect returns the named separator, or that of Excel's sep= line, or the one that fits best.
 func (s *sample) chooseDialect(name string) dialect {
-	best, bestFit := s.cutSepLine(), 0
-	if name != "" {
-		return dialects[slices.Index(separatorNames, name)]
+	if stated := s.cutSepLine(); name == "" && stated != 0 {
+		return stated
 	}
-	if best != 0 {
-		return best
-	}
-	present := slices.DeleteFunc(slices.Clone(dialects), func(d dialect) bool { return bytes.IndexByte(s.text, byte(d)) < 0 })
-	for _, d := range present {
-		if b, err := s.splitBy(d); err == nil {
-			if fit := b.fit(b.usualCount()); fit > bestFit {
-				best, bestFit = d, fit
-			}
+	var best dialect
+	bestFit := -1
+	for _, d := range dialects {
+		if name != "" && name != d.name() {
+			continue
+		}
+		if fit := s.fit(d); fit > bestFit {
+			best, bestFit = d, fit
 		}
 	}
-	if single := s.singleColumn(); best == 0 || single != 0 && single != best && 2*s.lines() > bestFit {
+	if name != "" {
+		return best
+	}
+	if single := s.singleColumn(); bestFit == 0 || single != 0 && 2*s.lines() > bestFit {
 		return cmp.Or(single, ',')
 	}
 	return best
@@ -112,8 +118,16 @@ func (b *block) usualCount() int {
 	return usual
 }
 
-// fit gives a point for each row of count cells, and another if the row is clean.
-func (b *block) fit(count int) (points int) {
+// fit gives a point for each row with the usual number of cells, and another if the row is clean.
+func (s *sample) fit(d dialect) (points int) {
+	if !d.aligned() && bytes.IndexByte(s.text, byte(d)) < 0 {
+		return 0
+	}
+	b, err := s.splitBy(d)
+	if err != nil {
+		return 0
+	}
+	count := b.usualCount()
 	for _, r := range b.rows {
 		if r.count == count && count > 1 && !b.hashed(r) {
 			points++
@@ -129,15 +143,17 @@ func (b *block) fit(count int) (points int) {
 func (b *block) clean(r row) bool {
 	return !slices.ContainsFunc(b.spans[r.first:r.first+r.count], func(s span) bool {
 		text := value.Trim(b.view(s))
-		if strings.IndexFunc(text, isSeparator) < 0 || b.quoted(s) {
+		if !strings.ContainsAny(text, "\t;|, ") || b.quoted(s) {
 			return false
 		}
 		if shape, _ := classifyText(text, data.Notation{}); shape.isValue() {
 			return false
 		}
-		_, endsInNumber := value.Number(text[strings.LastIndexByte(text, ' ')+1:], "")
-		return endsInNumber || strings.ContainsAny(text, "\t;|,")
+		return strings.ContainsAny(text, "\t;|,") || slices.ContainsFunc(strings.Fields(text), isNumber)
 	})
 }
 
-func isSeparator(r rune) bool { return r == '\t' || r == ';' || r == '|' || r == ',' || r == ' ' }
+func isNumber(text string) bool {
+	_, ok := value.Number(text, "")
+	return ok
+}

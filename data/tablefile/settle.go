@@ -129,6 +129,9 @@ func (c *column) explainStrays(strays example) string {
 	if value.IsInfinite(strays.text) {
 		text = quote(strays.text) + " is infinite"
 	}
+	if c.holds == dateOrders && isNumber(strays.text) {
+		return text + "; write it as a date, or in a spreadsheet format the column as dates"
+	}
 	if c.given != "" {
 		return text + "; correct or empty the cell"
 	}
@@ -138,19 +141,23 @@ func (c *column) explainStrays(strays example) string {
 	return text + "; correct or empty the cell, or give --ignore or --kind " + quote(c.name+"=categorical")
 }
 
+func (c *column) note(format string, args ...any) string {
+	return fmt.Sprintf("column %s: %s", quote(c.name), fmt.Sprintf(format, args...))
+}
+
 // notes returns what a user should know about a column's cells.
 func (c *column) notes() (notes []string) {
 	t := &c.tally
-	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	note := func(format string, args ...any) { notes = append(notes, c.note(format, args...)) }
 	if e := t.of(failed); e.count > 0 {
 		note("%s read as missing, from %s", counted(e.count, "error cell"), e)
 	}
 	if e := t.of(dash); e.count > 0 && c.holds != nil {
 		note("%s read as missing, from %s", counted(e.count, "placeholder"), e)
 	}
-	if c.holds == decimals && t.stored.count > 0 && t.written.count > 0 && t.stored.size() > 100*t.written.size() {
-		note("a spreadsheet seems to have damaged it: decimals stored as text, such as %s, mix with numbers about a thousand "+
-			"times larger, which have probably lost their decimal mark; import the source file again", t.among(pointNumber, eitherNumber))
+	if c.holds == decimals && t.written.count > 0 && t.largestStored >= max(1000, 100*t.written.size()) {
+		note("a spreadsheet seems to have damaged it: decimals kept as text (%s) mix with numbers as large as %g, "+
+			"which probably lost their decimal mark; import the source file again", t.among(pointNumber, eitherNumber), t.largestStored)
 	}
 	if d := c.holds; d != nil && t.counts[d.either()] > 0 && t.way(d) == "" && *d.setting(&c.notation) != "" &&
 		(d != decimals || c.notation.Decimal != value.Point || t.openComma) {

@@ -3,6 +3,7 @@ package tablefile
 import (
 	"math"
 	"strings"
+	"unicode"
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/data/internal/grid"
@@ -98,7 +99,7 @@ func bareShape(text string) shape {
 }
 
 func classifyValue(text string, n data.Notation) (shape, float64) {
-	if strings.IndexFunc(text, func(r rune) bool { return '0' <= r && r <= '9' }) < 0 {
+	if !strings.ContainsFunc(text, unicode.IsDigit) {
 		return word, 0
 	}
 	if isISO := len(text) > 7 && text[4] == '-' && text[7] == '-'; isISO {

@@ -11,14 +11,32 @@ import (
 	"example.com/nnctl/data/internal/grid"
 )
 
-// A dialect is the byte that separates cells. A space stands for any run of spaces and tabs.
+// A dialect is the byte that separates cells, or a way to align them.
 type dialect byte
 
-const aligned dialect = ' '
+const (
+	spaces dialect = ' ' // any run of spaces and tabs
+	gaps   dialect = 1   // the same, but for a single space, which is part of its cell
+)
 
 var newline = []byte{'\n'}
 
-func (d dialect) separates(c byte) bool { return c == byte(d) || d == aligned && c == '\t' }
+func (d dialect) aligned() bool { return d == spaces || d == gaps }
+
+func (d dialect) separates(c byte) bool {
+	if d.aligned() {
+		return c == ' ' || c == '\t'
+	}
+	return c == byte(d)
+}
+
+// cellEnd returns the position of the next separator or line end.
+func (d dialect) cellEnd(text []byte, at int) int {
+	for text[at] != '\n' && text[at] != '\r' && (!d.separates(text[at]) || d == gaps && text[at] == ' ' && text[at+1] > ' ') {
+		at++
+	}
+	return at
+}
 
 // lineEnd returns the position of the next line feed, which ends every text that is split.
 func lineEnd(text []byte, at int) int { return at + bytes.IndexByte(text[at:], '\n') }
@@ -50,7 +68,7 @@ func (d dialect) closing(text []byte, open int) int {
 
 // opensCell reports whether only spaces stand between a position and the start of its cell.
 func (d dialect) opensCell(text []byte, at int) bool {
-	for at > 0 && text[at-1] == ' ' && d != aligned {
+	for at > 0 && text[at-1] == ' ' && !d.aligned() {
 		at--
 	}
 	return at == 0 || text[at-1] == '\n' || d.separates(text[at-1])
@@ -86,7 +104,7 @@ func (b *block) split() error {
 	text, line := b.text, b.firstLine
 	for at := 0; at < len(text); {
 		first, end, lines := len(b.spans), lineEnd(text, at), 1
-		if b.dialect != aligned && bytes.IndexByte(text[at:end], '"') < 0 {
+		if !b.dialect.aligned() && bytes.IndexByte(text[at:end], '"') < 0 {
 			b.splitPlain(at, end)
 		} else if end = b.splitQuoted(text, at); end < 0 {
 			return rowError{line, errOpenQuote}
@@ -158,7 +176,7 @@ func matches(text *[lookahead]byte, c byte) (found uint64) {
 func (b *block) splitQuoted(text []byte, at int) int {
 	d, first := b.dialect, len(b.spans)
 	for ; len(b.spans)-first <= grid.MaxColumns; at++ {
-		for d == aligned && d.separates(text[at]) {
+		for d.aligned() && d.separates(text[at]) {
 			at++
 		}
 		start, open := at, skipSpaces(text, at)
@@ -168,12 +186,9 @@ func (b *block) splitQuoted(text []byte, at int) int {
 				return -1
 			}
 		}
-		for at = closed; !d.separates(text[at]) && text[at] != '\n' && text[at] != '\r'; {
-			at++
-		}
-		if closed > open {
+		if at = d.cellEnd(text, closed); closed > open {
 			b.spans = append(b.spans, b.unquote(open+1, closed))
-		} else if at > start || d != aligned {
+		} else if at > start || !d.aligned() {
 			b.spans = append(b.spans, span{uint32(start), uint32(at)})
 		}
 		if !d.separates(text[at]) {

@@ -14,8 +14,9 @@ type tally struct {
 	firsts [shapes]*example
 	// openComma says that a number with two readings had a comma, as 1,234 has.
 	openComma bool
-	// Of a workbook's numbers, those stored as such and those stored as text.
-	stored, written magnitude
+	// Of a workbook's numbers, the largest that is stored as such, and the decimals that are stored as text.
+	largestStored float64
+	written       magnitude
 }
 
 // A magnitude is the usual size of some numbers, as a mean of their binary exponents.
@@ -23,7 +24,7 @@ type magnitude struct{ count, sum int }
 
 func (m *magnitude) add(x float64) {
 	if x != 0 {
-		exponent := int(math.Float64bits(x)>>52&0x7ff) - 1023
+		_, exponent := math.Frexp(x)
 		m.count, m.sum = m.count+1, m.sum+exponent
 	}
 }
@@ -54,7 +55,7 @@ func (t *tally) join(later *tally) {
 		}
 	}
 	t.openComma = t.openComma || later.openComma
-	t.stored, t.written = t.stored.plus(later.stored), t.written.plus(later.written)
+	t.largestStored, t.written = max(t.largestStored, later.largestStored), t.written.plus(later.written)
 }
 
 // among returns the number of cells whose shapes lie from one to another, and the first of them.

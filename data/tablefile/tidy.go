@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-// footerRows is the most rows of notes and totals that are looked for below a table.
-const footerRows = 16
+	"example.com/nnctl/data/internal/grid"
+	"example.com/nnctl/data/internal/value"
+)
 
 // An example is the first of some cells or rows, and their number.
 type example struct {
@@ -34,10 +34,11 @@ func (e *example) join(later example) {
 func (e example) String() string { return fmt.Sprintf("%s in row %d", quote(e.text), e.line) }
 
 // leftovers are what a file holds besides its table.
-type leftovers struct{ comments, beside, below example }
+type leftovers struct{ comments, headers, beside, below example }
 
 func (l *leftovers) join(later leftovers) {
 	l.comments.join(later.comments)
+	l.headers.join(later.headers)
 	l.beside.join(later.beside)
 	l.below.join(later.below)
 }
@@ -45,6 +46,9 @@ func (l *leftovers) join(later leftovers) {
 func (f *file) noteLeftovers(l leftovers) {
 	if l.comments.count > 0 {
 		f.note("skipped %s among the rows, from %s", counted(l.comments.count, "comment"), l.comments)
+	}
+	if l.headers.count > 0 {
+		f.note("skipped %s like the header, from row %d", counted(l.headers.count, "row"), l.headers.line)
 	}
 	if l.beside.count > 0 {
 		f.note("skipped %s beside the table, from %s", counted(l.beside.count, "cell"), l.beside)
@@ -56,7 +60,7 @@ func (f *file) noteLeftovers(l leftovers) {
 
 // isComment tells a comment from a row whose first cell is a colour or #N/A.
 func (b *block) isComment(r row, width int) bool {
-	return b.hashed(r) && (r.count != width || (width == 1 || b.dialect == aligned) && isProse(b, r))
+	return b.hashed(r) && (r.count != width || (width == 1 || b.dialect.aligned()) && isProse(b, r))
 }
 
 // tidy leaves only the table's rows in a block, and refuses a row whose cells may have slipped.
@@ -69,6 +73,8 @@ func (f *file) tidy(b *block) (left leftovers, err error) {
 		switch {
 		case b.isComment(r, f.width):
 			left.comments.add(r.line, func() string { return b.word(r, 0) })
+		case f.repeatsHeader(b, r):
+			left.headers.add(r.line, func() string { return "" })
 		case slices.ContainsFunc(f.places, func(at int) bool { return b.filled(r, at) }):
 			rows = append(rows, r)
 			fallthrough
@@ -86,6 +92,19 @@ func (f *file) tidy(b *block) (left leftovers, err error) {
 		err = f.checkCounts(b)
 	}
 	return left, err
+}
+
+// repeatsHeader reports whether a row is the header again, as in files that were joined end to end.
+func (f *file) repeatsHeader(b *block, r row) bool {
+	if !f.named || !f.hasValues {
+		return false
+	}
+	for i, at := range slices.Backward(f.places) {
+		if c := b.cell(r, at); c.Type == grid.Number || value.Trim(c.Text) != f.header[i] {
+			return false
+		}
+	}
+	return slices.ContainsFunc(f.places, func(at int) bool { return b.shape(r, at) == word })
 }
 
 func (f *file) findBeside(b *block, r row, beside *example) {
@@ -119,41 +138,4 @@ func (f *file) checkCounts(b *block) error {
 			counted(count, "cell"), f.width, advice, b.dialect.name(), f.headerLine)
 	}
 	return nil
-}
-
-var (
-	totals    = strings.Fields("total totals totales totale totaal grand sum suma soma somme summe gesamt 合计 合計")
-	summaries = strings.Fields("mean average avg median min minimum max maximum count sd std stdev variance media promedio")
-)
-
-// footer counts the rows at the end of the last block that are notes or totals. Notes and summaries must stand
-// apart from the table, by an empty row or by lacking its separators.
-func (f *file) footer(b *block) (n int) {
-	last := len(b.rows) - 1
-	for i := last; i > max(last-footerRows, 0); i-- {
-		r := b.rows[i]
-		filled, at := b.fill(r)
-		label := strings.ToLower(strings.TrimRight(b.word(r, at), ":"))
-		isWord := b.shape(r, at) == word
-		above := func(other row) bool { return b.word(other, at) == b.word(r, at) }
-		isTotal := slices.Contains(totals, strings.TrimSuffix(label, " total"))
-		isNote := len(f.places) > 1 && (filled == 1 || b.dialect == aligned && r.count != f.width && b.mostlyWords(r))
-		if !isWord || !isTotal && !isNote && !slices.Contains(summaries, label) || slices.ContainsFunc(b.rows[:i], above) && filled > 1 {
-			break
-		}
-		if isTotal || isNote && b.isText() && r.count != f.width || r.line > b.rows[i-1].line+1 {
-			n = last - i + 1
-		}
-	}
-	return n
-}
-
-func (b *block) mostlyWords(r row) bool {
-	words := 0
-	for at := range r.count {
-		if b.shape(r, at) == word {
-			words++
-		}
-	}
-	return 2*words > r.count
 }

@@ -33,8 +33,8 @@ type Summary struct {
 }
 
 // Transform turns each row of a file into a row of output, in order and in constant memory. The output's columns are
-// the kept ones, and then those in header. Each goroutine that takes part calls newWorker once, perhaps while others do.
-func Transform(ctx context.Context, from Source, to Destination, header []string, newWorker func() Worker) (Summary, error) {
+// the kept ones, and then those in header. Several goroutines may call work at once.
+func Transform(ctx context.Context, from Source, to Destination, header []string, work Worker) (Summary, error) {
 	in, err := openInput(ctx, from.Path)
 	if err != nil {
 		return Summary{}, err
@@ -54,7 +54,7 @@ func Transform(ctx context.Context, from Source, to Destination, header []string
 		return Summary{}, err
 	}
 	err = to.write(append(s.keptNames, header...), func(format encoder, w io.Writer) error {
-		left, err := f.scan(ctx, func() worker { return s.newTransformer(newWorker(), format, w) })
+		left, err := f.scan(ctx, func() worker { return s.newTransformer(work, format, w) })
 		f.noteLeftovers(left)
 		return err
 	})
@@ -119,9 +119,7 @@ func newStream(ctx context.Context, f *file, from Source) (*stream, error) {
 func (s *stream) summary() Summary {
 	for i, c := range s.used {
 		c.tally = s.tallies[i]
-		for _, note := range c.notes() {
-			s.note("column %s: %s", quote(c.name), note)
-		}
+		s.notes = append(s.notes, c.notes()...)
 	}
 	if s.rows == 0 {
 		s.note("%s has no rows below its header", s.name)

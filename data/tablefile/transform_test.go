@@ -47,15 +47,13 @@ func TestReadAs(t *testing.T) {
 }
 
 // echo writes each row's number and label.
-func echo() Worker {
-	return func(batch *data.Table, out *Rows) error {
-		for row, x := range batch.Columns[0].Numbers {
-			out.Number(x)
-			out.Label(cellText(batch.Columns[1], row))
-			out.EndRow()
-		}
-		return nil
+func echo(batch *data.Table, out *Rows) error {
+	for row, x := range batch.Columns[0].Numbers {
+		out.Number(x)
+		out.Label(cellText(batch.Columns[1], row))
+		out.EndRow()
 	}
+	return nil
 }
 
 func transformText(t *testing.T, text string, keep ...string) (string, error) {

@@ -17,7 +17,7 @@ const (
 // Date reads a date with or without a time, in Unix seconds. A time with no zone is in UTC, and a time alone
 // falls on 1 January 1970. The order settles only dates such as 03/04/2020; with none, those are refused.
 func Date(s, order string) (unixSeconds float64, ok bool) {
-	s = Trim(s)
+	s = narrow(Trim(s))
 	if len(s) < 4 || len(s) > 64 {
 		return 0, false
 	}

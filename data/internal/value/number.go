@@ -42,7 +42,7 @@ func IsInfinite(s string) bool {
 }
 
 func marked(s string, mark byte) (float64, bool) {
-	s = Trim(s)
+	s = narrow(Trim(s))
 	if v, ok := Bare(s, mark); ok {
 		return v, true
 	}

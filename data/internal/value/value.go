@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // Trim removes surrounding spaces, including those that cannot be seen.
@@ -37,6 +38,14 @@ func digits(s string) int {
 
 // Clean returns s trimmed and in composed Unicode form.
 func Clean(s string) string { return norm.NFC.String(Trim(s)) }
+
+// narrow turns the full-width digits, signs and letters of East Asian keyboards into the usual ones.
+func narrow(s string) string {
+	if !strings.Contains(s, "\xef") { // They all start with this byte.
+		return s
+	}
+	return width.Fold.String(s)
+}
 
 // MissingWords stand for no value. "None" and "Na" do not: they are a real category and sodium.
 var MissingWords = []string{
@@ -69,9 +78,14 @@ func Bool(s string) (v, ok bool) {
 	return false, false
 }
 
-// Label returns the key under which the spellings of one label meet, such as 1, 01 and 1.0. It keeps letter case.
+// Label returns the key under which the spellings of one label meet, such as 1, 01 and 1.0,
+// or words with any space between them. It keeps letter case.
 func Label(s string) string {
 	s = Clean(s)
+	if strings.ContainsFunc(s, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) || strings.Contains(s, "  ") {
+		s = strings.Join(strings.Fields(s), " ")
+	}
+	s = narrow(s)
 	n := digits(s)
 	if n == len(s) { // by text, since long codes outrun a float64
 		for len(s) > 1 && s[0] == '0' {

@@ -16,6 +16,7 @@ const (
 	recordMulRK         = 0x00BD
 	recordRString       = 0x00D6
 	recordXF            = 0x00E0
+	recordMergeCells    = 0x00E5
 	recordSST           = 0x00FC
 	recordLabelSST      = 0x00FD
 	recordNumber        = 0x0203

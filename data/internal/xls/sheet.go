@@ -21,7 +21,7 @@ func (b *book) Rows(index int) (grid.Rows, error) {
 		return nil, err
 	}
 	slices.SortStableFunc(s.cells, func(a, b placed) int { return cmp.Compare(a.row, b.row) })
-	return &rows{unread: s.cells}, nil
+	return grid.FillMerged(&rows{unread: s.cells}, s.merges), nil
 }
 
 type placed struct {
@@ -31,8 +31,9 @@ type placed struct {
 
 type sheet struct {
 	records
-	book  *book
-	cells []placed
+	book   *book
+	cells  []placed
+	merges []grid.Merge
 }
 
 func (s *sheet) read() error {
@@ -48,6 +49,8 @@ func (s *sheet) read() error {
 			return nil
 		case s.kind == recordEOF:
 			nested--
+		case s.kind == recordMergeCells:
+			s.readMerges()
 		case nested == 0:
 			if err := s.readCells(); err != nil {
 				return err
@@ -55,6 +58,13 @@ func (s *sheet) read() error {
 		}
 	}
 	return damaged("a sheet breaks off")
+}
+
+func (s *sheet) readMerges() {
+	for count := s.uint16(); count > 0 && s.more(); count-- {
+		top, bottom, left, _ := s.uint16(), s.uint16(), s.uint16(), s.uint16()
+		s.merges = append(s.merges, grid.Merge{Top: top + 1, Bottom: bottom + 1, Column: left})
+	}
 }
 
 // readCells keeps the cells of the current record, if it has any.

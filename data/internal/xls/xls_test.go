@@ -210,6 +210,13 @@ func TestTruncatedAnywhere(t *testing.T) {
 	}
 }
 
+func TestMergedCellsFillTheirRows(t *testing.T) {
+	one, two := gridtest.Number(1), gridtest.Number(2)
+	file := workbook(nil, record(recordNumber, 0, 1, 0, 1.0), record(recordNumber, 1, 0, 0, 2.0), record(recordNumber, 2, 0, 0, 2.0),
+		record(recordMergeCells, 1, 0, 1, 1, 1))
+	reader.Reads(t, file, gridtest.Lines{1: {{}, one}, 2: {two, one}, 3: {two}})
+}
+
 func FuzzOpen(f *testing.F) {
 	f.Add(everyRecord())
 	f.Add(course(f))

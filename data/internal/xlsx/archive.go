@@ -10,6 +10,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"example.com/nnctl/data/internal/grid"
 )
 
@@ -28,6 +30,7 @@ func openArchive(r io.ReaderAt, size int64) (archive, error) {
 	if err != nil {
 		return nil, damaged(errors.New("its zip directory cannot be read"))
 	}
+	zipped.RegisterDecompressor(zip.Deflate, flate.NewReader) // quicker than the standard one
 	parts := archive{}
 	room := uint64(grid.MaxUnzippedBytes)
 	for _, part := range zipped.File {

@@ -23,7 +23,12 @@ func (b *book) Rows(sheet int) (grid.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &rows{scanner: s, book: b, done: !s.childNamed("sheetData")}, nil
+	merges, known := b.merges[sheet]
+	if !known {
+		merges = readMerges(b.parts[sheet])
+		b.merges[sheet] = merges
+	}
+	return grid.FillMerged(&rows{scanner: s, book: b, done: !s.childNamed("sheetData")}, merges), nil
 }
 
 type rows struct {

@@ -43,7 +43,7 @@ func Open(r io.ReaderAt, size int64) (grid.Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &book{styles: styles(outline)}
+	b := &book{styles: styles(outline), merges: map[int][]grid.Merge{}}
 	if calc := outline.WorkBook.CalcPr; calc != nil && calc.FullCalcOnLoad != nil {
 		b.stale = *calc.FullCalcOnLoad
 	}
@@ -62,7 +62,8 @@ func Open(r io.ReaderAt, size int64) (grid.Book, error) {
 
 type book struct {
 	sheets  []grid.Sheet
-	parts   []*zip.File // each sheet's XML
+	parts   []*zip.File          // each sheet's XML
+	merges  map[int][]grid.Merge // of the sheets read so far
 	strings []string
 	styles  grid.Styles
 	stale   bool // the writer left the formulas for a spreadsheet to calculate

@@ -166,6 +166,12 @@ func TestTruncatedAnywhere(t *testing.T) {
 	reader.Refuses(t, workbook(t, everyCell, map[string]string{`x\texts.xml`: "<sst><si><t>a</t></si><si><t>b"}), "truncated")
 }
 
+func TestMergedCellsFillTheirRows(t *testing.T) {
+	const rows = `<row><c><v>1</v></c><c><v>2</v></c></row><row><c r="B2"><v>3</v></c></row><row><c r="B3"><v>4</v></c></row>`
+	sheet := "<worksheet><sheetData>" + rows + `</sheetData><mergeCells><mergeCell ref="B3:C3"/><mergeCell ref="A1:A2"/></mergeCells></worksheet>`
+	reader.Reads(t, workbook(t, sheet, nil), gridtest.Lines{1: {number(1), number(2)}, 2: {number(1), number(3)}, 3: {{}, number(4)}})
+}
+
 func FuzzParts(f *testing.F) {
 	f.Add(everyCell, bookXML(""))
 	f.Fuzz(func(t *testing.T, sheet, book string) {
