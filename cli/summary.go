@@ -38,7 +38,7 @@ func (c call) printSummary(m *model.Model) {
 	}
 	c.printf("%s", wording.Ending(m))
 	c.print(scoreTable(m))
-	if _, ok := m.Summary.Final[model.OutOfFoldPart]; ok {
+	if _, ok := m.Summary.Final[model.OutOfFoldPart]; ok && m.Summary.Rows[model.TestPart] == 0 {
 		c.printf("")
 		c.printf("%s", wording.OutOfFold)
 	}

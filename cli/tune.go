@@ -8,7 +8,6 @@ import (
 
 	"example.com/nnctl/internal/plain"
 	"example.com/nnctl/internal/tune"
-	"example.com/nnctl/model"
 )
 
 func tuneCommand() command {
@@ -26,6 +25,7 @@ func tuneCommand() command {
 			number("folds", "cross-validate each candidate on `K` folds", "none"),
 			text("metric", "rank by this `METRIC`, such as auc, log_loss or mae; accuracy or rmse if absent"),
 			file("results", "write the ranking to a CSV or xlsx `FILE`"),
+			reportFlag(),
 			file("dir", "keep finished trials in a `FOLDER`, and go on from those that are there"),
 			text("shard", "run only share `I/N` of the trials into --dir, and rank nothing"),
 		),
@@ -39,7 +39,7 @@ func runTune(c call) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkOutputs("out", "results"); err != nil {
+	if err := c.checkOutputs("out", "results", "report"); err != nil {
 		return err
 	}
 	path, err := c.modelPath()
@@ -58,18 +58,27 @@ func runTune(c call) error {
 		return c.printShard(shard, result.Trials)
 	}
 	var allFailed error
-	if result.Candidates, allFailed = study.Rank(); len(result.Candidates) == 0 {
-		return err
+	result.Candidates, allFailed = study.Rank()
+	if err = cmp.Or(err, allFailed); err != nil {
+		return cmp.Or(err, c.printTuning(study, result, nil)) // what is known so far is still shown
 	}
-	// Whatever goes wrong from here on, the ranking is still shown.
-	var m *model.Model
-	if err = cmp.Or(err, allFailed); err == nil {
-		if m, err = c.saveWinner(study, result.Candidates[0], path); err == nil {
-			result.trainingResult = new(newTrainingResult(m, path))
-		}
-		err = cmp.Or(err, c.writeResults(study, result.Candidates))
+	return c.finishTuning(study, result, path)
+}
+
+// finishTuning trains and saves the winner, and gives the results. No failure loses the ranking.
+func (c call) finishTuning(study *tune.Study, result tuningResult, path string) error {
+	errResults := c.writeResults(study, result.Candidates)
+	bar := newProgress(c.log)
+	m, job, err := study.Train(c.ctx, result.Candidates[0], bar.epoch)
+	if bar.clear(); err == nil {
+		c.note(m.Notes...)
+		err = m.Save(path)
 	}
-	return cmp.Or(err, c.printTuning(study, result, m))
+	if err != nil {
+		return cmp.Or(err, c.printTuning(study, result, nil))
+	}
+	result.trainingResult = new(newTrainingResult(m, path))
+	return cmp.Or(c.printTuning(study, result, m), c.writeTrainingReport(m, job, path, tuningSection(study, result.Candidates)), errResults)
 }
 
 // plan reads the flags that say which trials to run.
@@ -145,14 +154,4 @@ func (c call) runTrials(study *tune.Study, shard tune.Shard) (tune.Progress, err
 		c.note(fmt.Sprintf("stopped after %d of %s; %s", p.Done(), plain.Count(p.Total, "trial"), advice))
 	}
 	return p, err
-}
-
-func (c call) saveWinner(study *tune.Study, winner *tune.Candidate, path string) (*model.Model, error) {
-	bar := newProgress(c.log)
-	m, err := study.Train(c.ctx, winner, bar.epoch)
-	if bar.clear(); err != nil {
-		return nil, err
-	}
-	c.note(m.Notes...)
-	return m, m.Save(path)
 }

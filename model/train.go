@@ -50,7 +50,8 @@ type Job struct {
 	// Parts is empty until Split or Run fills it.
 	Parts data.Parts
 
-	given      Spec // before the recipe
+	given      Spec     // before the recipe
+	changes    []string // since the recipe
 	table      *data.Table
 	splitNotes []string
 	from       *Model // if it is trained further
@@ -98,19 +99,19 @@ func (j *Job) Set(assignments ...string) (*Job, error) {
 		return NewJob(spec, j.table)
 	}
 	changed := *j
-	changed.Spec = spec
+	changed.Spec, changed.changes = spec, slices.Concat(j.changes, assignments)
 	return &changed, nil
 }
 
-// withEffort makes the recipe again, and then the other assignments.
+// withEffort makes the recipe again, and then all other changes.
 func (j *Job) withEffort(effort Effort, assignments []string) (*Job, error) {
 	given := j.given
-	given.Effort, given.Seed = effort, j.Spec.Seed
+	given.Effort, given.Seed, given.Data.Split = effort, j.Spec.Seed, j.Spec.Data.Split
 	job, err := NewJob(given, j.table)
 	if err != nil {
 		return nil, err
 	}
-	return job.Set(append(slices.Clip(assignments), "effort=null")...)
+	return job.Set(slices.Concat(j.changes, assignments, []string{"effort=null"})...)
 }
 
 // Split shares out the rows. Validation and test may be nil, or tables that supply those parts.

@@ -48,7 +48,7 @@ type Summary struct {
 // Rank returns the candidates whose trials are all done, the best first. Fewer failures come before
 // a better mean, as a mean that leaves out the failures flatters. The error says that none has a score.
 func (s *Study) Rank() ([]*Candidate, error) {
-	var ranked []*Candidate
+	ranked := []*Candidate{}
 	for i := range s.candidates {
 		if !slices.Contains(s.trialsOf(i), nil) {
 			ranked = append(ranked, s.summarise(i))
@@ -67,7 +67,7 @@ func (s *Study) Rank() ([]*Candidate, error) {
 		}
 	}
 	if len(ranked) > 0 && ranked[0].Summary == nil {
-		return ranked, fmt.Errorf("every trial failed, the first because %s", ranked[0].Failure)
+		return ranked, fmt.Errorf("every trial failed, the first because %s", cmp.Or(ranked[0].Failure, s.Metric.Name+" is undefined"))
 	}
 	return ranked, nil
 }

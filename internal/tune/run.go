@@ -107,24 +107,23 @@ func (s *Study) runTrial(ctx context.Context, at place, threads int) (*trial, er
 
 // Train trains a ranked candidate's best repeat, now with the test rows to score. Without folds that
 // gives the very network that was ranked. With folds, no fold is held out this time.
-func (s *Study) Train(ctx context.Context, c *Candidate, onEpoch func(model.Epoch)) (*model.Model, error) {
-	repeat := c.BestRepeat - 1
-	job, err := s.repeatJob(c.index, repeat)
+func (s *Study) Train(ctx context.Context, c *Candidate, onEpoch func(model.Epoch)) (*model.Model, *model.Job, error) {
+	job, err := s.repeatJob(c.index, c.BestRepeat-1)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	m, err := job.Run(ctx, model.Options{Threads: s.options.Threads, OnEpoch: onEpoch})
 	if err != nil {
-		return nil, fmt.Errorf("training the winner: %w", err)
+		return nil, nil, fmt.Errorf("training the winner: %w", err)
 	}
-	if rows := (data.Parts{Validation: job.Parts.Validation}); s.Plan.Folds == 0 {
-		name := s.Metric.Name
-		if now, then := m.Summary.Final[scoredPart(rows)][name], *c.Scores[repeat]; now != then {
+	if s.Plan.Folds == 0 {
+		name, part := s.Metric.Name, scoredPart(data.Parts{Validation: job.Parts.Validation})
+		if now, then := m.Summary.Final[part][name], *c.Scores[c.BestRepeat-1]; now != then {
 			m.Notes = append(m.Notes, fmt.Sprintf("the saved model's %s is %s, and its trial's was %s: the trial ran on another kind of processor, or another version",
 				name, plain.Score(name, now), plain.Score(name, then)))
 		}
 	}
-	return m, nil
+	return m, job, nil
 }
 
 // inParallel starts tasks 0 to n-1 in order on some threads, and starts none after an error.

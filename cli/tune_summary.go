@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"example.com/nnctl/data/tablefile"
 	"example.com/nnctl/internal/plain"
 	"example.com/nnctl/internal/tune"
 	"example.com/nnctl/model"
@@ -41,12 +37,15 @@ func (c call) printTuning(study *tune.Study, result tuningResult, m *model.Model
 		return c.printJSON(result)
 	}
 	ranked := result.Candidates
+	if len(ranked) == 0 {
+		return nil
+	}
 	c.printf("%s", method(study, len(ranked)))
 	c.print(rankingTable(study, ranked[:min(len(ranked), longestRanking)]))
 	if len(ranked) > longestRanking {
 		c.printf("... and %d more, which --results and --json list.", len(ranked)-longestRanking)
 	}
-	if result.trainingResult == nil {
+	if m == nil {
 		return nil
 	}
 	c.printf("")
@@ -140,52 +139,4 @@ func verdict(study *tune.Study, ranked []*tune.Candidate) (lines []string) {
 		say("The saved model is the best repeat, number %d, so its %s score is a lucky one.", winner.BestRepeat, study.ScoreName())
 	}
 	return lines
-}
-
-// cell returns a setting's value as a number, if it is one.
-func cell(value string) any {
-	if x, err := strconv.ParseFloat(value, 64); err == nil && json.Valid([]byte(value)) {
-		return x
-	}
-	return value
-}
-
-func orEmpty(x *float64) any {
-	if x == nil {
-		return nil
-	}
-	return *x
-}
-
-// writeResults writes --results: a row for each candidate, with the mean of every metric.
-func (c call) writeResults(study *tune.Study, ranked []*tune.Candidate) error {
-	if c.String("results") == "" {
-		return nil
-	}
-	header, metric := []string{"rank"}, study.Metric.Name
-	for _, axis := range study.Plan.Axes {
-		header = append(header, axis.Name)
-	}
-	header = append(header, "trials", "failed", "within_noise", "p_value", metric, metric+"_sd", "epochs", "parameters")
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(ranked[0].Means)), func(name string) bool { return name == metric || name == "rows" })
-	header = append(header, others...)
-	var rows [][]any
-	for _, candidate := range ranked {
-		row := []any{candidate.Rank}
-		for _, value := range candidate.Values {
-			row = append(row, cell(value))
-		}
-		row = append(row, len(candidate.Scores), candidate.Failed, candidate.WithinNoise, orEmpty(candidate.P))
-		if s := candidate.Summary; s != nil {
-			row = append(row, s.Mean, orEmpty(s.SD), s.Epochs, s.Parameters)
-			for _, name := range others {
-				mean, defined := s.Means[name]
-				if row = append(row, nil); defined {
-					row[len(row)-1] = mean
-				}
-			}
-		}
-		rows = append(rows, append(row, make([]any, len(header)-len(row))...))
-	}
-	return tablefile.Write(c.destination("results"), header, rows)
 }
