@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"example.com/nnctl/data/internal/value"
 )
@@ -87,10 +88,13 @@ func (p *Problem) findClasses() error {
 			p.Classes = append(p.Classes, target.Levels[level])
 		}
 	}
-	first := value.Label(p.Classes[0])
+	first, err := strconv.Atoi(value.Label(p.Classes[0]))
 	switch n := len(p.Classes); {
-	case len(p.Rows) == 1 && (first == "0" || first == "1"): // a lesson's single example
-		p.Classes = []string{"0", "1"}
+	case len(p.Rows) == 1 && err == nil && 0 <= first && first < MaxClasses: // a lesson's single example
+		p.Classes = nil
+		for class := range max(first, 1) + 1 {
+			p.Classes = append(p.Classes, strconv.Itoa(class))
+		}
 	case n == 1:
 		return fmt.Errorf("%s: the target %q has a single class, %q, and classification needs two or more",
 			p.Table.name(), target.Name, p.Classes[0])

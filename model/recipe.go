@@ -25,6 +25,7 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 	p.Spec.Scale = cmp.Or(s.Data.Scale, data.Robust)
 	if p.Spec.Scale != data.Unscaled {
 		p.Spec.Clip, p.Spec.Bins = cmp.Or(s.Data.Clip, 3), cmp.Or(s.Data.Bins, min(16, rows/200))
+		p.Spec.BinScale = cmp.Or(s.Data.BinScale, 0.3)
 	}
 	s.Data = p.Spec
 
