@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"example.com/nnctl/internal/plain"
@@ -136,6 +137,9 @@ func (c call) study(plan tune.Plan) (*tune.Study, error) {
 
 // runTrials runs the missing trials under a progress bar.
 func (c call) runTrials(study *tune.Study, shard tune.Shard) (tune.Progress, error) {
+	// With a small table the heap is tiny, and Go would collect it a hundred times a second, on cores
+	// that the trials need. Memory that is never touched costs nothing, and puts the collections further apart.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	bar, dir := newProgress(c.log), c.String("dir")
 	p, err := study.Run(c.ctx, shard, func(p tune.Progress) {
 		if p.Run == 0 && p.Reused > 0 {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/nnctl/data/tablefile"
 	"example.com/nnctl/internal/report"
@@ -62,7 +63,7 @@ func orEmpty(x *float64) any {
 
 // tuningSection returns the ranking as --report draws it.
 func tuningSection(study *tune.Study, ranked []*tune.Candidate) *report.Tuning {
-	t := &report.Tuning{Metric: study.Metric, Method: method(study, len(ranked))}
+	t := &report.Tuning{Metric: study.Metric, Method: method(study, len(ranked)) + " " + strings.Join(verdict(study, ranked), " ")}
 	for _, axis := range study.Plan.Axes {
 		t.Settings = append(t.Settings, axis.Name)
 	}
