@@ -8,9 +8,9 @@ import (
 	"example.com/nnctl/layer"
 )
 
-// maxCachedNumbers bounds the encoded copy of a table. A larger one is encoded batch by batch,
-// which costs a little time and no memory.
-const maxCachedNumbers = 24 << 20
+// maxCachedBytes bounds a table together with its encoded copy. A larger one is encoded batch by
+// batch, which costs time and no memory.
+const maxCachedBytes = 256 << 20
 
 // examples are the rows of a table as a network sees them.
 type examples struct {
@@ -38,7 +38,7 @@ func newExamples(e *data.Encoding, t *data.Table, classWeights []float64) (*exam
 // cache encodes the table once, for rows that will be visited many times.
 func (e *examples) cache() {
 	rows, inputs, outputs := e.table.Len(), e.encoding.Width(), e.encoding.Outputs
-	if rows*(inputs+outputs) > maxCachedNumbers {
+	if int64(rows)*int64(4*(inputs+outputs)+8*len(e.table.Columns)) > maxCachedBytes {
 		return
 	}
 	e.inputs, e.targets = kernel.Alloc(rows*inputs), make([]float32, rows*outputs)
