@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -110,6 +111,13 @@ func (c call) printJSON(result any) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
+}
+
+// flush writes the results so far. Run reports a failure.
+func (c call) flush() {
+	if out, ok := c.out.(*bufio.Writer); ok {
+		_ = out.Flush()
+	}
 }
 
 // note tells the user something on standard error.

@@ -48,6 +48,7 @@ func inspectData(c call) error {
 		t.Add(i+1, v.Name, v.Kind, v.Missing, v.values(table.Columns[i]))
 	}
 	c.print(t)
+	c.flush() // so that the notes come last, where a long table cannot hide them
 	c.note(table.Notes...)
 	for _, v := range columns {
 		if c.note(v.Notes...); v.Fault != "" {

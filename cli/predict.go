@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -85,9 +86,20 @@ func writePredictions(out *tablefile.Rows, e *data.Encoding, p *model.Prediction
 		for _, probability := range p.Probabilities[row*classes:][:classes] {
 			out.Float32(probability)
 		}
-		for _, x := range p.Numbers[row*targets:][:targets] {
-			out.Number(x)
+		for target, x := range p.Numbers[row*targets:][:targets] {
+			writeNumber(out, x, e.TargetScales[target])
 		}
 		out.EndRow()
+	}
+}
+
+// writeNumber leaves out the digits that a float32 network cannot know. A target that lies far from 0 for its
+// spread, such as a time in seconds, needs them all.
+func writeNumber(out *tablefile.Rows, x float64, scale data.Scale) {
+	const spreads = 16
+	if size := math.Abs(x); size < 1e30 && size > 1e-30 && math.Abs(scale.Center*scale.Factor) <= spreads {
+		out.Float32(float32(x))
+	} else {
+		out.Number(x)
 	}
 }
