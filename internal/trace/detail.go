@@ -14,10 +14,12 @@ type Detail struct {
 
 // A Given is an input or a target, with the cell that it is encoded from.
 type Given struct {
-	Name   string  `json:"name"`
-	Column string  `json:"column"`
-	Cell   string  `json:"cell"`
-	Value  float32 `json:"value"`
+	Name   string `json:"name"`
+	Column string `json:"column"`
+	Cell   string `json:"cell"`
+	// Scaling is the formula that takes a number's cell to its value, if they differ.
+	Scaling string  `json:"scaling,omitempty"`
+	Value   float32 `json:"value"`
 }
 
 // A Stage is the work of one layer, or of the loss, in one direction.

@@ -8,8 +8,7 @@ type Verdict string
 // The verdicts.
 const (
 	Agrees Verdict = "agrees"
-	// Corner means that the error has different slopes on the two sides of the weight, as where a
-	// ReLU's input is 0.
+	// Corner means that the error bends sharply at or near the weight, as where a ReLU's input is 0.
 	Corner  Verdict = "corner"
 	Differs Verdict = "differs"
 )
@@ -36,7 +35,8 @@ func (n *network) check(weight *float32, gradient float32, at *snapshot) Check {
 	estimate, doubt := derivative(errorAt, noise)
 	c := Check{Gradient: gradient, Estimate: float32(estimate), Verdict: Agrees}
 	if gap := math.Abs(estimate - float64(gradient)); gap > 4*doubt+1e-4*math.Abs(estimate) {
-		if c.Verdict = Differs; bend(errorAt, noise) > gap {
+		h := max(8*noise/gap, (1+math.Abs(float64(old)))/(1<<20)) // just wide enough to see the gap
+		if c.Verdict = Differs; between(errorAt, h, float64(gradient), gap/2) {
 			c.Verdict = Corner
 		}
 	}
@@ -84,14 +84,12 @@ func derivative(f func(shift float64) (value, moved float64), noise float64) (be
 	return best, doubt
 }
 
-// bend returns how much the slope of f jumps at 0, beyond what noise and a smooth curve explain.
-func bend(f func(shift float64) (value, moved float64), noise float64) float64 {
-	const h = 1.0 / (1 << 10)
+// between reports whether a slope lies between those of f over h to the left and to the right of 0,
+// give or take some slack.
+func between(f func(shift float64) (value, moved float64), h, slope, slack float64) bool {
 	middle, _ := f(0)
-	turn := func(h float64) float64 {
-		above, up := f(h)
-		below, down := f(-h)
-		return (above-middle)/up - (below-middle)/down
-	}
-	return math.Abs(2*turn(h)-turn(2*h)) - noise/h
+	above, up := f(h)
+	below, down := f(-h)
+	left, right := (below-middle)/down, (above-middle)/up
+	return min(left, right)-slack <= slope && slope <= max(left, right)+slack
 }

@@ -19,7 +19,7 @@ func (m markdown) heading(level int, title string) {
 	if level > 1 {
 		fmt.Fprintln(m)
 	}
-	fmt.Fprintln(m, strings.Repeat("#", level), title)
+	fmt.Fprintln(m, strings.Repeat("#", level), escape(title))
 }
 
 func (m markdown) say(sentences ...string) {
@@ -52,10 +52,17 @@ func (m markdown) table(align string, rows [][]string) {
 	}
 }
 
+func (m markdown) formulas(formulas []string) {
+	var lines []string
+	for _, formula := range formulas {
+		lines = append(lines, "& "+tex(formula))
+	}
+	m.display(lines)
+}
+
 func (m markdown) equations(groups []group) {
-	const fitsPage = 70 // characters of an equation, about
 	for _, g := range groups {
-		if g.label != "" && len(groups) > 1 {
+		if len(groups) > 1 {
 			m.say(g.label + ":")
 		}
 		var lines []string
@@ -65,7 +72,7 @@ func (m markdown) equations(groups []group) {
 			if formula != "" {
 				line += "= " + tex(formula) + " "
 			}
-			if len([]rune(formula+numbers)) > fitsPage {
+			if g.wide() {
 				lines, line = append(lines, strings.TrimSpace(line)), "&"
 			}
 			if numbers != "" {
@@ -103,7 +110,7 @@ func escape(s string) string {
 }
 
 var (
-	texSigns = strings.NewReplacer("−", "-", " · ", ` \cdot `, "·", ` \cdot `, "²", "^2", "½", `\tfrac{1}{2}`, "←", `\leftarrow`, ">", `\gt`)
+	texSigns = strings.NewReplacer("−", "-", " · ", ` \cdot `, "·", ` \cdot `, "²", "^2", "½", `\tfrac{1}{2}`, "←", `\leftarrow`, ">", `\gt`, "√", `\surd`)
 	texWords = map[string]string{
 		"ŷ": `\hat{y}`, "σ": `\sigma`, "δ": `\delta`, "η": `\eta`, "Φ": `\Phi`, "φ": `\varphi`, "if": `\text{ if }`, "else": `\text{ else }`,
 	}
@@ -128,7 +135,7 @@ func texToken(t string) string {
 	name, known := texWords[word]
 	if !known {
 		if name = word; len([]rune(word)) > 1 {
-			name = `\mathrm{` + word + `}`
+			name = `{\mathrm{` + word + `}}`
 		}
 	}
 	if number := t[len(word):]; number != "" {

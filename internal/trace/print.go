@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/nnctl/internal/plain"
 )
@@ -19,6 +20,7 @@ type page interface {
 	// table takes an l or an r for each column, and the header as its first row. Names in a column
 	// that is aligned by m are formulas.
 	table(align string, rows [][]string)
+	formulas(lines []string)
 	equations(groups []group)
 	// chain writes a weight's gradient as the product of its factors.
 	chain(w Weight)
@@ -28,6 +30,11 @@ type page interface {
 type group struct {
 	label     string
 	equations []Equation
+}
+
+// wide reports whether an equation of the group is too long for one line.
+func (g group) wide() bool {
+	return slices.ContainsFunc(g.equations, func(e Equation) bool { return utf8.RuneCountInString(e.Formula+e.Numbers) > 72 })
 }
 
 func (t *Trace) write(p page) {
@@ -54,11 +61,7 @@ func (t *Trace) write(p page) {
 }
 
 func (t *Trace) writeDetail(p page, s Step) {
-	rows := [][]string{{"name", "value", "column", "cell"}}
-	for _, g := range slices.Concat(s.Inputs, s.Targets) {
-		rows = append(rows, []string{g.Name, short(g.Value), g.Column, cmp.Or(g.Cell, "(empty)")})
-	}
-	p.table("mrll", rows)
+	writeGivens(p, slices.Concat(s.Inputs, s.Targets))
 
 	last := len(s.Forward) - 1
 	p.heading(3, "Forward")
@@ -74,8 +77,21 @@ func (t *Trace) writeDetail(p page, s Step) {
 	t.writeUpdate(p, s.Weights)
 
 	p.heading(3, "After the step")
-	p.equations([]group{{equations: append(slices.Clone(s.OutputsAfter), Equation{Name: "E", Value: s.ErrorAfter})}})
+	p.equations([]group{{"output", s.OutputsAfter}})
 	p.say(s.movement())
+}
+
+func writeGivens(p page, givens []Given) {
+	rows, align := [][]string{{"name", "value", "column", "cell", "scaling"}}, "mrll"
+	for _, g := range givens {
+		if rows = append(rows, []string{g.Name, short(g.Value), g.Column, cmp.Or(g.Cell, "(empty)"), g.Scaling}); g.Scaling != "" {
+			align = "mrlll"
+		}
+	}
+	for i := range rows {
+		rows[i] = rows[i][:len(align)]
+	}
+	p.table(align, rows)
 }
 
 func groups(stages []Stage) (groups []group) {
@@ -106,11 +122,9 @@ func writeChains(p page, weights []Weight) {
 }
 
 func (t *Trace) writeUpdate(p page, weights []Weight) {
-	p.heading(3, "Update")
+	p.heading(3, "Update by "+t.Optimizer)
 	if t.Rule != nil {
-		p.say(t.Optimizer + ": `" + strings.Join(t.Rule, "`, `") + "`")
-	} else {
-		p.say("The change is that of " + t.Optimizer + ".")
+		p.formulas(t.Rule)
 	}
 	rows := [][]string{{"weight", "where", "old", "gradient", "estimate", "change", "new"}}
 	var checks []Check
@@ -137,7 +151,7 @@ func writeVerdicts(p page, names []string, checks []Check) {
 		sentences = append(sentences, "It DIFFERS from the gradient of "+strings.Join(names, ", ")+": a layer's Backward, or the loss's gradient, may be wrong.")
 	}
 	if names := by[Corner]; names != nil {
-		sentences = append(sentences, "The error has a corner at "+strings.Join(names, ", ")+", as where a ReLU's input is 0.",
+		sentences = append(sentences, "The error has a corner at or near "+strings.Join(names, ", ")+", as where a ReLU's input is 0.",
 			"There the estimate averages the slopes of the two sides, and the gradient takes one.")
 	}
 	if which := "every"; by[Agrees] != nil {

@@ -3,6 +3,7 @@ package trace
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/internal/plain"
@@ -95,8 +96,14 @@ func (s *source) load(b *model.Batch, step int) int {
 func (s *source) describe(d *Detail, row int) {
 	e, names := s.encoding, s.encoding.InputNames()
 	for _, f := range e.Features {
-		for i, end := f.Span(); i < end; i++ {
+		start, end := f.Span()
+		for i := start; i < end; i++ {
 			d.Inputs[i].Column, d.Inputs[i].Cell = names[i], s.columns[f.Name].Text(row)
+		}
+		if code := f.Number; code != nil && d.Inputs[start].Cell != "" && s.columns[f.Name].Kind != data.Date {
+			if d.Inputs[start].Scaling = scaling(code.Scale); code.Clip > 0 {
+				d.Inputs[start].Scaling += fmt.Sprintf(", clipped softly at ±%v", code.Clip)
+			}
 		}
 	}
 	for j := range d.Targets {
@@ -104,6 +111,15 @@ func (s *source) describe(d *Detail, row int) {
 		target := &d.Targets[j]
 		if target.Column, target.Cell = name, s.columns[name].Text(row); e.Task == data.Classification {
 			target.Column += "=" + e.Classes[j+len(e.Classes)-e.Outputs] // a lone unit is the second class's
+		} else {
+			target.Scaling = scaling(e.TargetScales[j])
 		}
 	}
+}
+
+func scaling(s data.Scale) string {
+	if s == (data.Scale{Factor: 1}) {
+		return ""
+	}
+	return strings.Replace(fmt.Sprintf("(cell − %.7g) / %.7g", s.Center, 1/s.Factor), "− -", "+ ", 1)
 }

@@ -5,13 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"example.com/nnctl/internal/plain"
 )
-
-// widest is the longest line that an equation may take, before each of its sides gets its own.
-const widest = 110
 
 // WriteText writes the trace for a terminal.
 func (t *Trace) WriteText(w io.Writer) { t.write(text{w}) }
@@ -45,6 +40,8 @@ func (t text) say(sentences ...string) {
 	t.block(lines)
 }
 
+func (t text) formulas(lines []string) { t.say(lines...) }
+
 func (t text) table(align string, rows [][]string) {
 	t.block(aligned(strings.ReplaceAll(align, "m", "l"), rows))
 }
@@ -63,46 +60,43 @@ func aligned(align string, rows [][]string) string {
 	return b.String()
 }
 
+// equations aligns the sides of those that fit on a line, and stacks the sides of the others.
 func (t text) equations(groups []group) {
-	lines := layOut(groups, false)
-	for line := range strings.Lines(lines) {
-		if uniseg.StringWidth(line) > widest {
-			lines = layOut(groups, true)
-			break
+	var sides [][]string
+	for _, g := range groups {
+		for _, e := range g.equations {
+			if !g.wide() && e.Formula != "" {
+				formula, numbers, value := e.sides()
+				sides = append(sides, []string{equals(formula), equals(numbers), equals(value)})
+			}
 		}
 	}
-	t.block(lines)
-}
-
-// layOut aligns equations, with the sides of each in a row or, if stacked, below one another.
-func layOut(groups []group, stacked bool) string {
+	lines := strings.Split(aligned("lll", sides), "\n")
 	var rows [][]string
 	for _, g := range groups {
 		label := g.label
 		for _, e := range g.equations {
-			row := []string{label, e.Name}
 			formula, numbers, value := e.sides()
-			for _, side := range []string{formula, numbers, value} {
-				switch {
-				case side != "" && stacked:
-					rows, row = append(rows, append(row, "= "+side)), []string{"", ""}
-				case side != "":
-					row = append(row, "= "+side)
-				case formula != "" && !stacked:
-					row = append(row, "")
+			stack := []string{equals(formula), equals(numbers), equals(value)}
+			if !g.wide() && e.Formula != "" {
+				stack, lines = lines[:1], lines[1:]
+			}
+			name := e.Name
+			for _, line := range stack {
+				if line != "" {
+					rows, label, name = append(rows, []string{label, name, line}), "", ""
 				}
 			}
-			if label = ""; !stacked {
-				rows = append(rows, row)
-			}
 		}
 	}
-	if groups[0].label == "" {
-		for i := range rows {
-			rows[i] = rows[i][1:]
-		}
+	t.table("lll", rows)
+}
+
+func equals(side string) string {
+	if side == "" {
+		return ""
 	}
-	return aligned("lllll", rows)
+	return "= " + side
 }
 
 func (t text) chain(w Weight) {

@@ -13,6 +13,7 @@ import (
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/internal/part"
+	"example.com/nnctl/layer"
 	"example.com/nnctl/model"
 )
 
@@ -22,7 +23,7 @@ const (
 	// mostSteps are all shown. Of more, the first and the last are.
 	mostSteps = 10
 	// readable is the most parameters that are shown one by one, and maxFull the most that can be.
-	readable, maxFull = 150, 5000
+	readable, maxFull = 150, 2000
 )
 
 // Options say what to trace.
@@ -161,11 +162,17 @@ func describe(m *model.Model, member int) *Trace {
 	note(m.Temperature != 1, "Predictions divide the last layer's input by the temperature %.4g; training does not.", m.Temperature)
 	note(m.ClassWeights != nil || s.Data.Weight != "", "The row counts once, whatever its weight in training.")
 	note(s.Training.ClipNorm > 0, "A gradient longer than %v is scaled down to that before the update.", s.Training.ClipNorm)
+	var frozen, changed []string
 	for _, g := range s.Training.Groups {
-		frozen := g.Rate != nil && *g.Rate == 0
-		note(frozen, "training.groups freezes %q.", g.Match)
-		note(!frozen, "training.groups changes the learning rate or the decay of %q.", g.Match)
+		if g.Rate != nil && *g.Rate == 0 {
+			frozen = append(frozen, strconv.Quote(g.Match))
+		} else {
+			changed = append(changed, strconv.Quote(g.Match))
+		}
 	}
-	t.Notes = slices.Compact(t.Notes)
+	note(frozen != nil, "training.groups freezes %s.", strings.Join(frozen, ", "))
+	note(changed != nil, "training.groups changes the learning rate or the decay of %s.", strings.Join(changed, ", "))
+	note(slices.ContainsFunc(m.Members[0].Params, func(p *layer.Param) bool { return !p.Learnt }),
+		"One row has no statistics of its own, so a layer such as batch_norm uses those that it has kept.")
 	return t
 }
