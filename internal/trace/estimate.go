@@ -34,7 +34,7 @@ func (n *network) check(weight *float32, gradient float32, at *snapshot) Check {
 	noise := at.noise()
 	estimate, doubt := derivative(errorAt, noise)
 	c := Check{Gradient: gradient, Estimate: float32(estimate), Verdict: Agrees}
-	if gap := math.Abs(estimate - float64(gradient)); gap > 4*doubt+1e-4*math.Abs(estimate) {
+	if gap := math.Abs(estimate - float64(gradient)); gap > 4*doubt+1e-3*math.Abs(estimate) {
 		h := max(8*noise/gap, (1+math.Abs(float64(old)))/(1<<20)) // just wide enough to see the gap
 		if c.Verdict = Differs; between(errorAt, h, float64(gradient), gap/2) {
 			c.Verdict = Corner

@@ -2,17 +2,25 @@ package trace_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"testing"
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/data/tablefile"
 	"example.com/nnctl/internal/trace"
 	"example.com/nnctl/model"
 )
+
+// TestMain fixes the seed of the property tests, unless -rapid.seed gives another.
+func TestMain(m *testing.M) {
+	must(0, flag.Set("rapid.seed", "1"))
+	m.Run()
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {

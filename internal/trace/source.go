@@ -25,8 +25,30 @@ func Start(job *model.Job) (m *model.Model, notes []string, err error) {
 	if e := job.Spec.Ensemble; e != nil && len(whole.Parts.Train) < e.Folds {
 		whole.Spec.Ensemble = nil // a lone network starts as the first member does
 	}
+	if len(whole.Parts.Train) == 1 && job.Problem.Classes != nil {
+		if whole.Problem, err = withClassForEachUnit(job); err != nil {
+			return nil, nil, err
+		}
+	}
 	m, err = whole.Untrained()
 	return m, notes, err
+}
+
+// withClassForEachUnit numbers on the classes of a lone row, which cannot show how many there are.
+func withClassForEachUnit(job *model.Job) (*data.Problem, error) {
+	p := *job.Problem
+	encoding, err := data.FitInputs(&p, p.Rows)
+	if err != nil {
+		return nil, err
+	}
+	network, err := layer.NewNetwork(job.Spec.Layers, layer.Config{Inputs: encoding.Width(), MaxRows: 1})
+	if err != nil {
+		return nil, err
+	}
+	for p.Classes = slices.Clone(p.Classes); len(p.Classes) < min(network.Outputs(), data.MaxClasses); {
+		p.Classes = append(p.Classes, fmt.Sprint(len(p.Classes)))
+	}
+	return &p, nil
 }
 
 // A source hands out the rows of a table in turn, encoded as for training.
