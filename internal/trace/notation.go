@@ -146,7 +146,7 @@ func substitute(formula string, values map[string]float32) string {
 		}
 		text, before, after := short(value), formula[:at[0]], formula[at[1]:]
 		leads := before == "" || strings.HasSuffix(before, "(") || strings.HasSuffix(before, "if ")
-		if value < 0 && (!leads || strings.HasPrefix(after, "²")) {
+		if value < 0 && !leads || strings.HasPrefix(after, "²") && strings.ContainsAny(text, "-e") {
 			text = "(" + text + ")"
 		}
 		if strings.HasPrefix(after, "(") {
