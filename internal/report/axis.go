@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 )
@@ -45,11 +46,15 @@ func roundStep(x float64) float64 {
 
 // roundTicks marks up to 8 round numbers, and fewer if they are long.
 func roundTicks(low, high float64) []plot.Tick {
-	most := 7.0
-	if step := roundStep((high - low) / most); max(len(tickLabel(math.Round(low/step)*step)), len(tickLabel(math.Round(high/step)*step))) > 6 {
-		most = 4
+	for most := 7.0; ; most-- {
+		ticks, letters := ticksEvery(roundStep((high-low)/most), low, high), 0
+		for _, tick := range ticks {
+			letters += len(tick.Label) + 1
+		}
+		if letters <= lettersAcross || most == 2 {
+			return ticks
+		}
 	}
-	return ticksEvery(roundStep((high-low)/most), low, high)
 }
 
 func wholeTicks(low, high float64) []plot.Tick {
@@ -57,9 +62,15 @@ func wholeTicks(low, high float64) []plot.Tick {
 }
 
 func ticksEvery(step, low, high float64) (ticks []plot.Tick) {
+	decimals := int(-math.Floor(math.Log10(step) + 1e-9))
 	for i := range 12 {
-		if x := (math.Ceil(low/step) + float64(i)) * step; x <= high+step*1e-9 {
-			ticks = append(ticks, plot.Tick{Value: min(x, high), Label: tickLabel(x)})
+		x := (math.Ceil(low/step) + float64(i)) * step
+		tick := plot.Tick{Value: min(x, high), Label: tickLabel(x)}
+		if x != 0 && 0 < decimals && decimals < 7 { // 0.10 beside 0.12
+			tick.Label = strconv.FormatFloat(x, 'f', decimals, 64)
+		}
+		if x <= high+step*1e-9 {
+			ticks = append(ticks, tick)
 		}
 	}
 	return ticks
@@ -112,11 +123,11 @@ func useNames(a *plot.Axis, names []string, width int) {
 }
 
 // lettersAcross is about how many letters fit along a chart's horizontal axis.
-const lettersAcross = 44
+const lettersAcross = 48
 
 // scoreAxis readies an axis that holds all its values of a metric.
 func scoreAxis(a *plot.Axis, metric string) {
-	if pad(a, 0.05); score(metric, 1) == score("accuracy", 1) {
+	if pad(a, 0.05); strings.HasSuffix(score(metric, 1), "%") {
 		a.Min, a.Max, a.Tick.Marker = max(a.Min, -0.005), min(a.Max, 1.005), plot.TickerFunc(percentTicks)
 	}
 }

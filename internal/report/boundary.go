@@ -41,12 +41,12 @@ func (r *report) boundary(ctx context.Context) ([]figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := figure{Title: "Decision boundary", Caption: "The ground has the colour of the class predicted, paler where the model is unsure."}
+	f := figure{Title: "Decision boundary", Caption: "The background has the colour of the class predicted, paler where the model is unsure."}
 	var areas regions
 	if r.classifies() {
 		areas = classRegions(e.Classes, predicted, at(g.TrueClasses, chosen))
 	} else {
-		f.Title, f.Caption = "Predicted "+e.Targets[0], "The ground has the colour of the number predicted, and a mark that of the actual one."
+		f.Title, f.Caption = "Map of "+e.Targets[0], "The background has the colour of the number predicted, and a mark that of the actual one."
 		areas = bandRegions(firstTarget(predicted.Numbers, len(e.Targets)), at(firstTarget(g.TrueNumbers, len(e.Targets)), chosen))
 	}
 	f.Caption += " The marks are " + g.some(len(chosen)) + "."
@@ -54,7 +54,7 @@ func (r *report) boundary(ctx context.Context) ([]figure, error) {
 		f.Caption += fmt.Sprintf(" Not shown: %s with a missing or far-off value.", count(hidden, "row"))
 	}
 	if g.part == model.OutOfFoldPart {
-		f.Caption += " The ground is the whole ensemble's, which has trained on them."
+		f.Caption += " The background is the whole ensemble's, which has trained on them."
 	}
 	f.Picture = areas.draw(p)
 	return []figure{f}, nil

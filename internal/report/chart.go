@@ -42,8 +42,8 @@ func newChart(xTitle, yTitle string) *chart {
 	c := &chart{Plot: plot.New(), picture: picture{XTitle: xTitle, YTitle: yTitle}}
 	c.BackgroundColor = nil
 	for _, axis := range []*plot.Axis{&c.X, &c.Y} {
-		axis.Width, axis.Padding, axis.Tick.Length, axis.Tick.Width = 0, 5, 0, 0
-		axis.Tick.Label.Font, axis.Tick.Label.Color = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 11.5}, grey
+		axis.Width, axis.Padding, axis.Tick.Length, axis.Tick.Width = 0, 7, 0, 0
+		axis.Tick.Label.Font, axis.Tick.Label.Color = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 11}, grey
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 	}
 	rule := draw.LineStyle{Color: faint, Width: 0.75}
@@ -66,7 +66,8 @@ func svg(width, height vg.Length, paint func(draw.Canvas)) template.HTML {
 	var file strings.Builder
 	_, _ = canvas.WriteTo(&file) // a Builder does not fail
 	_, element, _ := strings.Cut(file.String(), "<svg")
-	return template.HTML("<svg" + element)
+	// The canvas would fit an image into its box in place of filling it, and calls a PNG a JPEG.
+	return template.HTML("<svg" + strings.NewReplacer("<image ", `<image preserveAspectRatio="none" `, `"data:image/jpg`, `"data:image/png`).Replace(element))
 }
 
 // A pen is a way to draw a series. Series differ in their dashes or marks as well as in colour.

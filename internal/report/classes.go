@@ -20,33 +20,27 @@ const (
 	mostMistakes = 10
 )
 
-func (r *report) classes() section {
+// classes shows the predictions of classes. The boundary is one figure, or none.
+func (r *report) classes(boundary []figure) section {
 	g, known := r.shown, len(r.Model.Encoding.Classes)
 	s := section{Title: "Predictions", Intro: r.source()}
 	classes := figure{Title: "Each class", Table: classTable(g.ByClass(), len(g.Labels) > widestMatrix),
 		Caption: "Precision is the share of a class's predictions that are right. Recall is the share of its rows that are found."}
+	curves := []figure{rocFigure(g.Evaluation, known), calibrationFigure(g.Evaluation, known)}
 	if len(g.Labels) <= widestMatrix {
 		matrix := confusionTable(g.Evaluation)
-		classes.Wide = matrix.Wide
-		s.Figures = []figure{matrix, classes, rocFigure(g.Evaluation, known), calibrationFigure(g.Evaluation, known)}
+		if classes.Wide = matrix.Wide && boundary == nil; boundary != nil {
+			boundary[0].Tall = !matrix.Wide
+		}
+		if s.Figures = append(boundary, matrix, classes); matrix.Wide {
+			s.Figures = slices.Concat([]figure{matrix}, boundary, []figure{classes})
+		}
+		s.Figures = append(s.Figures, curves...)
 		return s
 	}
 	classes.Title, classes.Wide, classes.Folded = fmt.Sprintf("Each of the %d classes", len(g.Labels)), true, true
-	s.Figures = []figure{confusionImage(g.Evaluation), mistakes(g.Evaluation), rocFigure(g.Evaluation, known), calibrationFigure(g.Evaluation, known), classes}
+	s.Figures = slices.Concat([]figure{confusionImage(g.Evaluation), mistakes(g.Evaluation)}, curves, boundary, []figure{classes})
 	return s
-}
-
-// source says which rows the pictures of predictions come from.
-func (r *report) source() string {
-	text := "From " + r.shown.all()
-	if r.shown.part != model.OutOfFoldPart {
-		return text + "."
-	}
-	text += ": each is predicted by the one network that did not train on it"
-	if r.Model.Spec.Ensemble.Repeats > 1 {
-		text += ", among those of the first repeat"
-	}
-	return text + "."
 }
 
 func classTable(scores []model.ClassScore, numbered bool) *table {

@@ -32,10 +32,6 @@ type importance struct {
 
 func (r *report) columns(ctx context.Context) (section, error) {
 	s := section{Title: "Columns"}
-	boundary, err := r.boundary(ctx)
-	if err != nil {
-		return s, err
-	}
 	rows, shuffles := r.importanceEffort()
 	ranked, err := r.importances(ctx, at(r.shown.rows, sample(len(r.shown.rows), rows)), shuffles)
 	if err != nil {
@@ -45,7 +41,7 @@ func (r *report) columns(ctx context.Context) (section, error) {
 	if metric.HigherIsBetter {
 		change = "fall in "
 	}
-	f := figure{Title: "Which columns matter", Wide: boundary == nil, Caption: fmt.Sprintf(
+	f := figure{Title: "Which columns matter", Wide: true, Caption: fmt.Sprintf(
 		"How much worse the %s gets when one column is shuffled among %s. ", metric.Title, r.shown.some(rows))}
 	if shuffles > 1 {
 		f.Caption += fmt.Sprintf("It is the mean of %d shuffles, ± their standard deviation. ", shuffles)
@@ -56,7 +52,7 @@ func (r *report) columns(ctx context.Context) (section, error) {
 	} else {
 		f.Table = importanceTable(ranked, change+metric.Title)
 	}
-	if s.Figures = append(boundary, f); len(ranked) > mostBars {
+	if s.Figures = []figure{f}; len(ranked) > mostBars {
 		rest := *f.Table
 		f.Table.Rows, rest.Rows = rest.Rows[:mostBars], rest.Rows[mostBars:]
 		s.Figures = append(s.Figures, figure{Title: count(len(rest.Rows), "more column"), Wide: true, Folded: true, Table: &rest})

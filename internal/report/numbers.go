@@ -15,7 +15,8 @@ const (
 	mostTargets = 8
 )
 
-func (r *report) numbers() section {
+// numbers shows the predictions of a regression. The surface is one figure, or none.
+func (r *report) numbers(surface []figure) section {
 	g, targets := r.shown, r.Model.Encoding.Targets
 	s := section{Title: "Predictions", Intro: r.source()}
 	if len(targets) > 1 {
@@ -39,11 +40,12 @@ func (r *report) numbers() section {
 			s.Figures = append(s.Figures, f)
 		}
 	}
+	s.Figures = append(s.Figures, surface...)
 	return s
 }
 
 func targetTable(e *model.Evaluation, targets []string) *table {
-	t, metrics := &table{Header: []string{"target"}}, model.Metrics(data.Regression)[1:]
+	t, metrics := &table{Class: "scores", Header: []string{"target"}}, model.Metrics(data.Regression)[1:]
 	for _, m := range metrics {
 		t.Header = append(t.Header, m.Title)
 	}

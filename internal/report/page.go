@@ -35,11 +35,13 @@ type figure struct {
 	Title, Caption string
 	// Wide takes the page's whole width, and Folded shows only the title until it is clicked.
 	Wide, Folded bool
-	Picture      *picture
-	Diagram      *diagram
-	Table        *table
-	Code         string
-	Download     *download
+	// Tall stands beside the next two figures.
+	Tall     bool
+	Picture  *picture
+	Diagram  *diagram
+	Table    *table
+	Code     string
+	Download *download
 }
 
 type download struct {

@@ -80,11 +80,15 @@ func (r *report) page(ctx context.Context) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
+	boundary, err := r.boundary(ctx)
+	if err != nil {
+		return nil, err
+	}
 	predictions := r.numbers
 	if r.classifies() {
 		predictions = r.classes
 	}
-	sections := []section{r.scores(), r.Tuning.section(), r.training(), predictions(), columns, r.network(), reproduce}
+	sections := []section{r.scores(), r.Tuning.section(), r.training(), predictions(boundary), columns, r.network(), reproduce}
 	return &page{
 		Title: "Predicting " + shorten(strings.Join(r.Model.Encoding.Targets, ", "), 60), Name: r.Name, Version: r.Version,
 		Lead: strings.Join(wording.Model(r.Model), " "), Tiles: r.tiles(), Notes: r.notes(), Style: style,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"example.com/nnctl/data"
@@ -149,16 +148,21 @@ func (r *report) scoresOtherwise(g *group) bool {
 }
 
 func (r *report) countTwins() error {
-	if !r.original || r.shown.trainedOn() || r.shown.part == model.OutOfFoldPart {
+	g := r.shown
+	if g.trainedOn() || g.part == newPart {
 		return nil
 	}
-	roles, _, err := r.Model.Fingerprint.Match(r.Model.Encoding.Schema, pick(r.Table, r.shown.rows))
-	for _, role := range roles {
-		if role >= data.Trained {
+	// With one row twice it is no longer the training table, so that rows are matched by their inputs.
+	roles, _, err := r.Model.Fingerprint.Match(r.Model.Encoding.Schema, pick(r.Table, slices.Concat(g.rows, g.rows[:1])))
+	if err != nil {
+		return err
+	}
+	for _, role := range roles[:len(g.rows)] {
+		if role == data.Trained || role > data.Trained && g.part != model.OutOfFoldPart {
 			r.twins++
 		}
 	}
-	return err
+	return nil
 }
 
 // evaluate scores each row by its judge.
@@ -201,37 +205,4 @@ func join(all, e *model.Evaluation) *model.Evaluation {
 	all.Probabilities = append(all.Probabilities, e.Probabilities...)
 	all.Numbers, all.TrueNumbers = append(all.Numbers, e.Numbers...), append(all.TrueNumbers, e.TrueNumbers...)
 	return all
-}
-
-// sample returns at most n of the numbers below size, ascending, and the same ones each time.
-func sample(size, n int) []int {
-	chosen := rand.New(rand.NewPCG(1, 1)).Perm(size)[:min(size, n)]
-	slices.Sort(chosen)
-	return chosen
-}
-
-func at[T any](values []T, indexes []int) []T {
-	if values == nil {
-		return nil
-	}
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = values[index]
-	}
-	return picked
-}
-
-// pick returns a table of some rows.
-func pick(t *data.Table, rows []int) *data.Table {
-	picked := &data.Table{Source: t.Source, Lines: at(t.Lines, rows)}
-	for _, c := range t.Columns {
-		picked.Columns = append(picked.Columns, pickRows(c, rows))
-	}
-	return picked
-}
-
-func pickRows(c *data.Column, rows []int) *data.Column {
-	picked := *c
-	picked.Numbers, picked.Codes = at(c.Numbers, rows), at(c.Codes, rows)
-	return &picked
 }

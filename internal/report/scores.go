@@ -29,6 +29,10 @@ func (r *report) tiles() []tile {
 	if guess, ok := r.Model.Summary.Baseline[g.part][names[0]]; ok && r.original {
 		details[names[0]] = wording.Guess(r.Model.Encoding.Task) + ": " + score(names[0], guess)
 	}
+	if len(r.Model.Encoding.Targets) > 1 {
+		names = []string{"r2", "rmse", "mae"}
+		details = map[string]string{"r2": "the mean over the targets", "rmse": "of all targets pooled", "mae": "of all targets pooled"}
+	}
 	for _, name := range names {
 		tiles = append(tiles, tile{capital(r.metric(name).Title), scoreOf(g.scores, name), details[name]})
 	}
@@ -48,7 +52,7 @@ func (r *report) notes() (notes []string) {
 		notes = append(notes, "Every row here matches one that the model trained on, so new rows may score worse. "+
 			"For a fair picture, report on a table of other rows, or keep some out with data.split.")
 	}
-	if r.twins > 0 {
+	if 2*r.twins > len(r.shown.rows) {
 		notes = append(notes, fmt.Sprintf("The inputs of %s of %s also occur in a training row. If those rows are copies, new rows may score worse.",
 			grouped(r.twins), r.shown.all()))
 	}
@@ -56,6 +60,21 @@ func (r *report) notes() (notes []string) {
 		notes = append(notes, "In the table, "+note+".")
 	}
 	return notes
+}
+
+// source says which rows the pictures of predictions come from.
+func (r *report) source() string {
+	text := "From " + r.shown.all()
+	if r.shown.part == model.OutOfFoldPart {
+		text += ": each is predicted by the one network that did not train on it"
+		if r.Model.Spec.Ensemble.Repeats > 1 {
+			text += ", among those of the first repeat"
+		}
+	}
+	if r.twins > 0 {
+		text += fmt.Sprintf(". For %s of them, another row with the same inputs was trained on", grouped(r.twins))
+	}
+	return text + "."
 }
 
 func (r *report) scores() section {
@@ -94,7 +113,7 @@ func (r *report) scores() section {
 
 // scoreTable has a row for each metric, and n columns.
 func (r *report) scoreTable(metrics []*model.Metric, n int, column func(i int) (name string, scores model.Scores)) *table {
-	t := &table{Header: []string{""}}
+	t := &table{Class: "scores", Header: []string{""}}
 	t.add("rows")
 	for _, m := range metrics {
 		t.add(m.Title)

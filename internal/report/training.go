@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot"
 
@@ -26,7 +27,7 @@ func (r *report) training() section {
 	}
 	pad(&c.Y, 0.05)
 	markBest(c, members, "loss")
-	s.Figures = []figure{{Title: "Loss", Picture: c.draw(),
+	s.Figures = []figure{{Title: "Learning curves", Picture: c.draw(),
 		Caption: "The training loss is the mean over an epoch, while the weights change. " +
 			"A validation loss that rises as it falls means that the network is learning its rows by heart."}}
 
@@ -42,9 +43,9 @@ func (r *report) training() section {
 	addValidation(c, members, metric.Name)
 	scoreAxis(&c.Y, metric.Name)
 	markBest(c, members, metric.Name)
-	f := figure{Title: capital(metric.Title), Picture: c.draw(), Caption: "Measured on the validation rows after each epoch."}
+	f := figure{Title: "Validation " + metric.Title, Picture: c.draw(), Caption: "Measured on the validation rows after each epoch."}
 	if len(m.Members) > 1 {
-		f.Caption = "A line for each network, measured after each epoch on the fold that it held out."
+		f.Caption = "A pale line for each network, measured after each epoch on the fold that it held out, and a strong one for their mean."
 	}
 	s.Figures = append(s.Figures, f)
 	return s
@@ -57,22 +58,29 @@ func addValidation(c *chart, members []*model.Member, metric string) {
 }
 
 func addCurves(c *chart, label string, hue int, members []*model.Member, values func(model.History) []float64) {
-	var lines [][]point
-	for _, member := range members {
+	const stretches = 150
+	var mean []point // for as long as every member trained
+	for m, member := range members {
 		var line []point
 		for i, y := range values(member.History) {
 			line = append(line, point{X: float64(i + 1), Y: y})
 		}
-		lines = append(lines, thin(line, 150))
+		if m == 0 {
+			mean = slices.Clone(line)
+		}
+		mean = mean[:min(len(mean), len(line))]
+		for i := range mean {
+			mean[i].Y += (line[i].Y - mean[i].Y) / float64(m+1)
+		}
+		if len(members) > 1 {
+			c.add("", pen{color: hues[hue], width: 0.8}.faded(0.3), thin(line, stretches))
+		}
 	}
 	p := pen{color: hues[hue], width: 1.6}
-	if len(members) > 1 {
-		p = pen{color: hues[hue], width: 1}.faded(0.75)
-	}
-	if len(lines[0]) == 1 {
+	if len(mean) == 1 {
 		p = markPen(hue)
 	}
-	c.add(label, p, lines...)
+	c.add(label, p, thin(mean, stretches))
 	c.X.Min, c.X.Tick.Marker = 0, plot.TickerFunc(wholeTicks)
 }
 
@@ -92,6 +100,6 @@ func markBest(c *chart, members []*model.Member, metric string) {
 		label = "best epoch, " + grouped(int(best[0].X))
 		c.add("", guide, []point{{X: best[0].X, Y: c.Y.Min}, {X: best[0].X, Y: c.Y.Max}})
 	}
-	c.add("", dotPen(white, 9), best)
-	c.add(label, dotPen(ink, 6), best)
+	c.add("", dotPen(white, 8), best)
+	c.add(label, dotPen(ink, 5.5), best)
 }
