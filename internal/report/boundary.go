@@ -41,7 +41,7 @@ func (r *report) boundary(ctx context.Context) ([]figure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := figure{Title: "Decision boundary", Caption: "The background has the colour of the class predicted, paler where the model is unsure."}
+	f := figure{Title: "Decision boundary", Wide: true, Caption: "The background has the colour of the class predicted, paler where the model is unsure."}
 	var areas regions
 	if r.classifies() {
 		areas = classRegions(e.Classes, predicted, at(g.TrueClasses, chosen))

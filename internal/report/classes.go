@@ -29,17 +29,15 @@ func (r *report) classes(boundary []figure) section {
 	curves := []figure{rocFigure(g.Evaluation, known), calibrationFigure(g.Evaluation, known)}
 	if len(g.Labels) <= widestMatrix {
 		matrix := confusionTable(g.Evaluation)
-		if classes.Wide = matrix.Wide && boundary == nil; boundary != nil {
-			boundary[0].Tall = !matrix.Wide
+		classes.Wide = matrix.Wide
+		for i := range boundary {
+			boundary[i].Wide, boundary[i].Tall = matrix.Wide, !matrix.Wide
 		}
-		if s.Figures = append(boundary, matrix, classes); matrix.Wide {
-			s.Figures = slices.Concat([]figure{matrix}, boundary, []figure{classes})
-		}
-		s.Figures = append(s.Figures, curves...)
+		s.Figures = slices.Concat(boundary, []figure{matrix, classes}, curves)
 		return s
 	}
 	classes.Title, classes.Wide, classes.Folded = fmt.Sprintf("Each of the %d classes", len(g.Labels)), true, true
-	s.Figures = slices.Concat([]figure{confusionImage(g.Evaluation), mistakes(g.Evaluation)}, curves, boundary, []figure{classes})
+	s.Figures = slices.Concat(boundary, []figure{confusionImage(g.Evaluation), mistakes(g.Evaluation)}, curves, []figure{classes})
 	return s
 }
 

@@ -39,7 +39,7 @@ func layOut(stages []stage, names [][]string) *diagram {
 		for _, name := range names {
 			width = max(width, 8*uniseg.StringWidth(shorten(name, nameWidth)))
 		}
-		return max(width+radius+10, 60)
+		return max(width+radius+10, 70)
 	}
 	tallest := len(slices.MaxFunc(names, func(a, b []string) int { return len(a) - len(b) }))
 	height, left, last := max(44*tallest, min(84*tallest, 340)), margin(names[0]), len(stages)
@@ -49,12 +49,12 @@ func layOut(stages []stage, names [][]string) *diagram {
 		return left + across*column, height/2 + gap*(2*unit+1-len(names[column]))/2
 	}
 	for column, units := range names {
-		title := "inputs"
+		layers := append([]string{"inputs"}, stages[0].before...)
 		if column > 0 {
-			title = shorten(strings.Join(stages[column-1].layers, ", "), 24)
+			layers = stages[column-1].layers
 			d.connect(stages[column-1], names[column-1], units, func(side, unit int) (int, int) { return place(column-1+side, unit) })
 		}
-		d.Labels = append(d.Labels, label{X: left + across*column, Y: height + 18, Text: title, Class: "stage"})
+		d.Labels = append(d.Labels, label{X: left + across*column, Y: height + 18, Text: shorten(strings.Join(layers, ", "), 24), Class: "stage"})
 		for unit, name := range units {
 			x, y := place(column, unit)
 			circle := label{X: x, Y: y, Tip: name}

@@ -18,7 +18,7 @@ import (
 const (
 	// importanceWork is about how many multiplications all the shuffles may cost. A wide table or a large
 	// network gets fewer rows and shuffles, down to the least that still ranks the columns.
-	importanceWork              = 6e10
+	importanceWork              = 1e11
 	leastShuffled, mostShuffled = 200, 5000
 	mostShuffles                = 5
 	mostBars                    = 15

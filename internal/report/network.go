@@ -20,6 +20,8 @@ type stage struct {
 	inputs, units   int
 	weights, biases []float32
 	layers          []string
+	// before names any layers between the network's inputs and its first stage.
+	before []string
 }
 
 func (r *report) network() section {
@@ -58,16 +60,18 @@ func smallStages(m *model.Model) (stages []stage) {
 	if slices.Max(m.Widths) > mostUnits {
 		return nil
 	}
+	var before []string
 	for i, l := range m.Spec.Layers {
 		if m.Mixes(i) {
-			st := stage{inputs: m.Widths[i], units: m.Widths[i+1]}
+			st := stage{inputs: m.Widths[i], units: m.Widths[i+1], before: before}
 			st.weights, st.biases = param(m, i, "weight", st.units, st.inputs), param(m, i, "bias", st.units)
 			if stages = append(stages, st); st.weights == nil || len(stages) > mostStages {
 				return nil
 			}
 		}
 		if len(stages) == 0 {
-			return nil // a layer before the first weights would make the names of the inputs wrong
+			before = append(before, layer.Name(l))
+			continue
 		}
 		last := &stages[len(stages)-1]
 		last.layers = append(last.layers, layer.Name(l))

@@ -43,7 +43,7 @@ func rocFigure(e *model.Evaluation, known int) figure {
 	}
 	c := newSquare("false positive rate", "true positive rate", "chance")
 	for i, class := range classes {
-		c.add(fmt.Sprintf("%s: AUC %.3f", shorten(e.Labels[class], 30), e.ClassAUC(class)), linePen(i), roc(e, known, class))
+		c.add(fmt.Sprintf("%s: AUC %.3f", shorten(e.Labels[class], 24), e.ClassAUC(class)), linePen(i), roc(e, known, class))
 	}
 	f.Picture = c.draw()
 	return f
@@ -114,19 +114,16 @@ func calibrationFigure(e *model.Evaluation, known int) figure {
 	if known == 2 {
 		xTitle, yTitle = "probability given to the class "+e.Labels[1], "share of rows in that class"
 	}
-	var points, curve []point
+	var points []point
 	var bars [][]point
 	for _, b := range calibration(e, known) {
 		at := point{X: b.sum / b.rows, Y: b.hits / b.rows}
 		low, high := b.interval()
 		points, bars = append(points, at), append(bars, []point{{X: at.X, Y: low}, {X: at.X, Y: high}})
-		if b.rows >= fewRows/2 { // a line through fewer would draw the eye to noise
-			curve = append(curve, at)
-		}
 	}
 	c := newSquare(xTitle, yTitle, "perfect")
 	c.add("", pen{color: tint(hues[0], 0.35), width: 2}, bars...)
-	c.add("", linePen(0), curve)
+	c.add("", pen{color: hues[0], width: 1}, points)
 	c.add("rows of like probability", dotPen(hues[0], 6), points)
 	return figure{Title: "Calibration", Picture: c.draw(),
 		Caption: "On the diagonal, a probability of 80% comes true 80% of the time. The bars are 95% intervals: long ones have few rows."}

@@ -79,6 +79,8 @@ func (r *report) scoreGroups(ctx context.Context) error {
 		g.scores, r.groups = g.Scores(), append(r.groups, g)
 		if r.shown == nil || len(r.shown.rows) < fewRows && len(g.rows) >= fewRows && !g.trainedOn() {
 			r.shown = g
+		} else {
+			g.Evaluation = nil // a million rows of a hundred classes are large
 		}
 	}
 	r.original = r.original && !slices.ContainsFunc(r.groups, r.scoresOtherwise)

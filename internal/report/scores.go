@@ -71,7 +71,7 @@ func (r *report) source() string {
 			text += ", among those of the first repeat"
 		}
 	}
-	if r.twins > 0 {
+	if 100*r.twins >= len(r.shown.rows) { // in a large table, a few match by the chance of their hashes
 		text += fmt.Sprintf(". For %s of them, another row with the same inputs was trained on", grouped(r.twins))
 	}
 	return text + "."

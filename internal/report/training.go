@@ -36,6 +36,7 @@ func (r *report) training() section {
 		metric = r.metric(rule.Metric)
 	}
 	if members[0].History.Validation[metric.Name] == nil {
+		s.Figures[0].Wide = true
 		s.Figures[0].Caption = "The mean over each epoch, while the weights change. There were no validation rows."
 		return s
 	}
