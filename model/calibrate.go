@@ -21,11 +21,11 @@ func (r *run) calibrate(ctx context.Context) error {
 	for _, l := range r.learners {
 		a := m.averager(1, l.net.Values)
 		a.logits = true
-		out, err := a.run(ctx, r.examples, l.rows.Validation, r.inParallel)
+		out, err := a.run(ctx, r.examples, l.validation, r.inParallel)
 		if err != nil {
 			return err
 		}
-		for i, row := range l.rows.Validation {
+		for i, row := range l.validation {
 			class := r.examples.truth.Class(row)
 			if class < 0 {
 				continue

@@ -31,10 +31,9 @@ func (r *run) trainWithCheckpoints(ctx context.Context, path string) error {
 	if err := r.resume(path, identity); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot resume from %s: %w", path, err)
 	}
-	waiting := r.unfinished()
 	for interval := checkpointInterval; ; {
 		deadline := time.Now().Add(interval)
-		if err := r.trainUntil(ctx, waiting, func() bool { return time.Now().After(deadline) }); err != nil || len(waiting) == 0 {
+		if err := r.trainUntil(ctx, func() bool { return time.Now().After(deadline) }); err != nil || r.stopped() {
 			return err
 		}
 		start := time.Now()
@@ -59,7 +58,7 @@ func (r *run) identity() (string, error) {
 // state points to all that a learner carries from one epoch to the next. Each epoch seeds its own random numbers.
 func (l *learner) state() (facts []any, vectors map[string]*[]float32) {
 	return []any{&l.history, &l.stopper, &l.net.updater.steps},
-		map[string]*[]float32{"values": &l.net.Values, "optimizer": &l.net.updater.memory, "best": &l.best}
+		map[string]*[]float32{"values": &l.net.Values, "optimizer": &l.net.updater.memory, "best": &l.best, "average": &l.average.values}
 }
 
 func (r *run) writeCheckpoint(w io.Writer, identity string) error {
@@ -107,8 +106,7 @@ func (r *run) resume(path, identity string) error {
 			}
 			copy(*vector, saved)
 		}
-		r.done += l.history.Epochs
 	}
-	r.model.Notes = append(r.model.Notes, fmt.Sprintf("resumed from %s, with %d epochs done", path, r.done))
+	r.model.Notes = append(r.model.Notes, fmt.Sprintf("resumed from %s, with %d epochs done", path, r.learners[0].history.Epochs))
 	return nil
 }

@@ -19,7 +19,7 @@ func TestResumedRunGivesTheSameBytes(t *testing.T) {
 		"adam":     smallSpec(stateful, `training.schedule={"type": "plateau", "patience": 1}`, "training.early_stopping.patience=12"),
 		"momentum": smallSpec(`optimizer={"type": "sgd", "learning_rate": 0.1, "momentum": 0.9}`, "data.split.train=1"),
 		"rprop":    smallSpec(`optimizer={"type": "rprop"}`, "training.batch_size=null"),
-		"ensemble": smallSpec("ensemble.folds=3", "training.schedule.type=cosine", "training.calibrate=true"),
+		"ensemble": smallSpec("ensemble.folds=3", "training.schedule.type=cosine", "training.calibrate=true", "training.average_epochs=2"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			options := model.Options{Checkpoint: filepath.Join(t.TempDir(), "checkpoint"), Threads: 1}
@@ -42,8 +42,12 @@ func TestResumedRunGivesTheSameBytes(t *testing.T) {
 				}
 			}
 			resumed := must(model.Train(t.Context(), spec, table, options))
-			if first != 9 || !bytes.Equal(saved(resumed), saved(train(t, spec, table))) {
-				t.Errorf("the run went on with epoch %d, want 9, or its model differs", first)
+			want := 9
+			if spec.Ensemble != nil {
+				want = 10 // the ninth ends an epoch of all three members
+			}
+			if first != want || !bytes.Equal(saved(resumed), saved(train(t, spec, table))) {
+				t.Errorf("the run went on with epoch %d, want %d, or its model differs", first, want)
 			}
 
 			_, err := model.Train(t.Context(), spec, madeUp(150, 2), options)

@@ -38,6 +38,7 @@ func (r *run) inherit(from *Model) error {
 			return errors.New("layers: a model that is trained further keeps the shapes of its parameters; train a new one to change them")
 		}
 		copy(l.net.Values, earlier.Values)
+		copy(l.average.values, earlier.Values)
 	}
 	r.model.Temperature = from.Temperature
 	return nil
@@ -45,17 +46,11 @@ func (r *run) inherit(from *Model) error {
 
 // keepStart lets the inherited weights stand as epoch 0, so that they are kept unless training does better.
 func (r *run) keepStart(ctx context.Context) error {
-	for _, l := range r.learners {
-		if len(l.rows.Validation) == 0 {
-			continue
-		}
-		scores, err := l.score(ctx)
-		if err != nil {
-			return err
-		}
-		l.observe(scores)
+	err := r.each(func(l *learner) error { return l.validate(ctx) })
+	if err == nil {
+		r.judge()
 	}
-	return nil
+	return err
 }
 
 // keepUnseen moves the rows that the earlier model has trained on to training, as they can no longer

@@ -17,7 +17,7 @@ import (
 var ErrDiverged = errors.New("training diverged")
 
 // A learner is one network in training. It goes an epoch at a time, so that the members of an
-// ensemble can take turns on the cores, and a checkpoint can fall between any two epochs.
+// ensemble keep in step, and a checkpoint can fall between any two epochs.
 type learner struct {
 	net      *Sequential
 	training Training
@@ -27,11 +27,15 @@ type learner struct {
 	judge    *averager // the same weights, set up to predict
 	watched  []*Metric
 
+	validation []int  // rows.Validation, unless a member of an ensemble is given other rows
+	scores     Scores // on those rows, after the latest epoch
+
 	loader
 	order      []int
 	weights    []float32
 	meanWeight float64
 
+	average average
 	best    []float32
 	stopper stopper
 	history History
@@ -50,8 +54,10 @@ func newLearner(m *Model, ex *examples, rows data.Parts, config layer.Config) (*
 	}
 	l := &learner{
 		net: net, training: training, rule: EarlyStopping{Metric: "loss"}, examples: ex, rows: rows,
-		judge: m.averager(1, net.Values), order: make([]int, len(rows.Train)), meanWeight: ex.meanWeight(rows.Train),
+		validation: rows.Validation, order: make([]int, len(rows.Train)), meanWeight: ex.meanWeight(rows.Train),
 	}
+	l.average = newAverage(net.Values, training.AverageEpochs*float64(len(rows.Train))/float64(config.MaxRows))
+	l.judge = m.averager(1, l.present())
 	l.loader = loader{from: ex, network: net.Network, threads: config.Threads}
 	if training.EarlyStopping != nil {
 		l.rule = *training.EarlyStopping
@@ -63,30 +69,19 @@ func newLearner(m *Model, ex *examples, rows data.Parts, config layer.Config) (*
 	return l, nil
 }
 
-// epoch trains on every row once, then validates, and sets history.StopReason if it was the last.
+// epoch trains on every row once, then validates.
 func (l *learner) epoch(ctx context.Context) error {
 	trainLoss, err := l.train(ctx)
 	if err != nil {
 		return err
 	}
-	h := &l.history
 	if !isFinite(trainLoss) {
 		return l.diverged()
 	}
-	if len(l.rows.Validation) == 0 {
-		h.add(trainLoss, nil)
-		h.BestEpoch = h.Epochs
-	} else {
-		scores, err := l.score(ctx)
-		if err != nil {
-			return err
-		}
-		h.add(trainLoss, scores)
-		l.observe(scores)
+	if err := l.validate(ctx); err != nil {
+		return err
 	}
-	if h.StopReason == "" && h.Epochs >= l.training.MaxEpochs {
-		h.StopReason = MaxEpochs
-	}
+	l.history.add(trainLoss, l.scores)
 	return nil
 }
 
@@ -123,6 +118,9 @@ func (l *learner) train(ctx context.Context) (float64, error) {
 		}
 		sum += l.net.Step(batch, rateFactor)
 		l.net.EndStep()
+		if l.average.values != nil {
+			l.average.follow(l.net.Values, l.net.updater.steps)
+		}
 	}
 	return sum / float64(len(order)), nil
 }
@@ -148,33 +146,55 @@ func (l *learner) weigh(b *Batch, rows []int) {
 	}
 }
 
-// score judges the present weights on the validation rows.
-func (l *learner) score(ctx context.Context) (Scores, error) {
-	evaluation, err := l.judge.evaluate(ctx, l.examples, l.rows.Validation, l.net.Parallel)
-	if errors.Is(err, errNotFinite) {
-		return nil, l.diverged()
-	} else if err != nil {
-		return nil, err
+// validate scores the present weights on the validation rows, if there are any.
+func (l *learner) validate(ctx context.Context) error {
+	if len(l.validation) == 0 {
+		return nil
 	}
-	scores := evaluation.score(l.watched)
-	if _, ok := scores[l.rule.Metric]; !ok {
-		return nil, fmt.Errorf("training.early_stopping.metric: %s is undefined, as the validation rows all have one target; "+
+	evaluation, err := l.judge.evaluate(ctx, l.examples, l.validation, l.net.Parallel)
+	if errors.Is(err, errNotFinite) {
+		return l.diverged()
+	} else if err != nil {
+		return err
+	}
+	l.scores = evaluation.score(l.watched)
+	if _, ok := l.scores[l.rule.Metric]; !ok {
+		return fmt.Errorf("training.early_stopping.metric: %s is undefined, as the validation rows all have one target; "+
 			"give them a larger share, or watch another metric", l.rule.Metric)
 	}
-	return scores, nil
+	return nil
 }
 
-// observe keeps the weights if their scores are the best so far, and notes any reason to stop.
-func (l *learner) observe(scores Scores) {
-	h := &l.history
-	var best bool
-	if best, h.StopReason = l.stopper.observe(l.rule, h.Epochs, scores); best {
-		l.best, h.BestEpoch = append(l.best[:0], l.net.Values...), h.Epochs
+// observe keeps the weights if the scores are the best so far, and returns any reason to stop.
+// With no scores, the latest weights are the best.
+func (l *learner) observe(scores Scores) (stop StopReason) {
+	h, best := &l.history, true
+	if scores != nil {
+		best, stop = l.stopper.observe(l.rule, h.Epochs, scores)
 	}
+	if best {
+		h.BestEpoch = h.Epochs
+	}
+	if best && scores != nil {
+		l.best = append(l.best[:0], l.present()...)
+	}
+	if stop == "" && h.Epochs >= l.training.MaxEpochs {
+		return MaxEpochs
+	}
+	return stop
+}
+
+// present returns the weights that stand for the network now.
+func (l *learner) present() []float32 {
+	if l.average.values != nil {
+		return l.average.values
+	}
+	return l.net.Values
 }
 
 // finish goes back to the best epoch's weights.
 func (l *learner) finish() error {
+	copy(l.net.Values, l.present())
 	copy(l.net.Values, l.best)
 	if l.history.StopReason == "" {
 		l.history.StopReason = Interrupted

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,9 +20,6 @@ type run struct {
 	examples *examples
 	learners []*learner
 	team     *team.Team // for scoring, while no learner is at work
-
-	mu   sync.Mutex // guards what follows, and the calls of OnEpoch
-	done int        // epochs, over all learners
 }
 
 func (j *Job) newRun(options Options) (*run, error) {
@@ -52,13 +48,16 @@ func (j *Job) newRun(options Options) (*run, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(j.Parts.Validation) > 0 {
+			l.validation = j.Parts.Validation
+		}
 		r.learners = append(r.learners, l)
 		m.Members = append(m.Members, &Member{Params: l.net.Params, Values: l.net.Values})
 		if m.Parameters()/(i+1)*len(shares) > layer.MaxParameters {
 			return nil, fmt.Errorf("ensemble: its members have more than %d parameters in all, which is the limit", layer.MaxParameters)
 		}
 	}
-	if len(shares[0].Validation) == 0 && (m.Spec.Training.EarlyStopping != nil || m.Spec.Training.Calibrate) {
+	if len(r.learners[0].validation) == 0 && (m.Spec.Training.EarlyStopping != nil || m.Spec.Training.Calibrate) {
 		m.Notes = append(m.Notes, "with no validation rows there is no early stopping or calibration (data.split or --validation-data gives some)")
 	}
 	if j.from != nil {
@@ -92,61 +91,47 @@ func (r *run) train(ctx context.Context) error {
 	if r.options.Checkpoint != "" {
 		return r.trainWithCheckpoints(ctx, r.options.Checkpoint)
 	}
-	return r.trainUntil(ctx, r.unfinished(), func() bool { return false })
+	return r.trainUntil(ctx, func() bool { return false })
 }
 
-// unfinished queues the learners. They take turns on the threads an epoch at a time, so that five
-// members keep two cores busy to the last, and an interruption finds them equally far.
-func (r *run) unfinished() chan int {
-	waiting := make(chan int, len(r.learners))
-	for i, l := range r.learners {
-		if l.history.StopReason == "" {
-			waiting <- i
+// trainUntil goes from epoch to epoch, and asks after each whether to pause.
+func (r *run) trainUntil(ctx context.Context, pause func() bool) error {
+	for !r.stopped() {
+		if err := r.each(func(l *learner) error { return l.epoch(ctx) }); err != nil {
+			return err
+		}
+		r.judge()
+		if r.announce(); pause() {
+			break
 		}
 	}
-	return waiting
+	return nil
 }
 
-// trainUntil works through the queue, and asks after each epoch whether to pause.
-func (r *run) trainUntil(ctx context.Context, waiting chan int, pause func() bool) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(r.options.threads(), len(r.learners)) {
-		group.Go(func() error { return r.work(ctx, waiting, pause) })
+func (r *run) stopped() bool { return r.learners[0].history.StopReason != "" }
+
+// each calls do for all learners, side by side.
+func (r *run) each(do func(*learner) error) error {
+	if len(r.learners) == 1 {
+		return do(r.learners[0])
+	}
+	var group errgroup.Group
+	group.SetLimit(r.options.threads())
+	for _, l := range r.learners {
+		group.Go(func() error { return do(l) })
 	}
 	return group.Wait()
 }
 
-func (r *run) work(ctx context.Context, waiting chan int, pause func() bool) error {
-	for {
-		select {
-		case i := <-waiting:
-			if err := r.learners[i].epoch(ctx); err != nil {
-				return err
-			}
-			r.announce(i)
-			if r.learners[i].history.StopReason == "" {
-				waiting <- i
-			}
-			if pause() {
-				return nil
-			}
-		default:
-			return nil // every unfinished learner has a thread of its own
-		}
-	}
-}
-
-func (r *run) announce(member int) {
+func (r *run) announce() {
 	if r.options.OnEpoch == nil {
 		return
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.done++
-	h := &r.learners[member].history
-	e := h.Epoch(h.Epochs)
-	e.Member, e.Done, e.Total = member, r.done, len(r.learners)*r.model.Spec.Training.MaxEpochs
-	r.options.OnEpoch(e)
+	for member, l := range r.learners {
+		e, members := l.history.Epoch(l.history.Epochs), len(r.learners)
+		e.Member, e.Done, e.Total = member, (e.Number-1)*members+member+1, members*r.model.Spec.Training.MaxEpochs
+		r.options.OnEpoch(e)
+	}
 }
 
 // finish turns the learners into the model that is saved, and scores that.

@@ -37,13 +37,14 @@ type Training struct {
 	Schedule      optim.Schedule `json:"schedule" doc:"changes the learning rate as training goes on"`
 	ClipNorm      float64        `json:"clip_norm" min:"0" doc:"scales a gradient longer than this down to it; 0 is off"`
 	Groups        []Group        `json:"groups" doc:"other learning rates or weight decay for some parameters"`
+	AverageEpochs float64        `json:"average_epochs" min:"0" doc:"validates and keeps a running mean of the weights over about this many epochs; 0 is off"`
 	ClassWeights  *ClassWeights  `json:"class_weights" doc:"\"balanced\", or a weight for each named class"`
 	Calibrate     bool           `json:"calibrate" doc:"fits a temperature for the probabilities on the validation rows"`
 }
 
 // Ensemble asks for several networks, whose outputs are averaged.
 type Ensemble struct {
-	Folds   int `json:"folds" default:"5" min:"2" max:"100" doc:"each member is validated on one fold of the training rows, and learns from the rest"`
+	Folds   int `json:"folds" default:"5" min:"2" max:"100" doc:"each member holds out one fold of the training rows, and learns from the rest"`
 	Repeats int `json:"repeats" default:"1" min:"1" max:"20" doc:"how many times the rows are cut into folds"`
 }
 
