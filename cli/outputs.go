@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/nnctl/data/tablefile"
@@ -12,6 +13,9 @@ import (
 
 // inputFlags name the files that a command reads.
 var inputFlags = []string{"data", "validation-data", "test-data", "spec", "model", "from"}
+
+// tableFlags name the tables that are written after long work.
+var tableFlags = []string{"history", "results"}
 
 // checkOutputs makes sure, before any work, that the files named by the given flags can be written,
 // and that none would replace an input or another output.
@@ -29,7 +33,11 @@ func (c call) checkOutputs(names ...string) error {
 				return usagef("--%s %s would replace the file of --%s; choose another name", name, path, other)
 			}
 		}
-		if err := atomicfile.Check(path); err != nil {
+		err := atomicfile.Check(path)
+		if slices.Contains(tableFlags, name) {
+			err = c.destination(name).Check()
+		}
+		if err != nil {
 			return err
 		}
 		taken = append([]string{name}, taken...)

@@ -63,19 +63,4 @@ func (b *block) fill(r row) (count, first int) {
 }
 
 // word returns a cell as trimmed text.
-func (b *block) word(r row, at int) string { return value.Trim(spell(b.cell(r, at))) }
-
-// spell returns a cell as a text file would have it.
-func spell(c grid.Cell) string {
-	switch {
-	case c.Type == grid.Number:
-		return string(value.AppendNumber(nil, c.Number))
-	case c.Type == grid.Date:
-		return string(value.AppendDate(nil, c.Number))
-	case c.Type != grid.Bool:
-		return c.Text
-	case c.Number != 0:
-		return "TRUE"
-	}
-	return "FALSE"
-}
+func (b *block) word(r row, at int) string { return value.Trim(b.cell(r, at).String()) }

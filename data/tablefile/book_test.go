@@ -144,7 +144,7 @@ func TestWriteWorkbook(t *testing.T) {
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
-	wantIn(t, Write(to, make([]string, sheetColumns+1), nil), "write CSV instead")
+	wantIn(t, Write(to, make([]string, excelize.MaxColumns+1), nil), "write CSV instead")
 }
 
 func TestTransformKeepsAWorkbooksCells(t *testing.T) {

@@ -1,14 +1,11 @@
 package tablefile
 
 import (
-	"encoding/binary"
-	"math"
+	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"example.com/nnctl/data"
-	"example.com/nnctl/data/internal/grid"
-	"example.com/nnctl/data/internal/value"
 )
 
 // A column says how one column of a file is read, and what its cells have shown so far.
@@ -29,160 +26,64 @@ type reading struct {
 	// holds tells numbers from dates, and is nil for labels.
 	holds    *dilemma
 	notation data.Notation
-	// mark is the decimal mark that the column itself has proved, or 0.
+	// mark is the decimal mark that the column itself has proved, or noMark.
 	mark byte
 }
 
-// A piece is a column's numbers or dates within one block.
-type piece struct {
-	numbers []float64
-	tally   tally
-}
-
-var nan = math.NaN()
-
-// noMark lets the quick readers take whole numbers only, as no text holds this byte.
-const noMark = 0xff
-
-// parse reads a column of a block as numbers or dates.
-func (p *piece) parse(b *block, at int, how reading) {
-	p.numbers, p.tally = slices.Grow(p.numbers[:0], len(b.rows))[:len(b.rows)], tally{}
-	mark := byte(noMark)
-	if how.mark != 0 {
-		mark = how.mark
+// columns returns all the file's columns, settled on its first rows, and those that are wanted:
+// with a schema, the ones that have the given uses.
+func (f *file) columns(schema data.Schema, uses ...data.Use) (all, wanted []*column, err error) {
+	var positions []int
+	if schema != nil {
+		if positions, err = f.match(schema); err != nil {
+			return nil, nil, err
+		}
 	}
-	for i := 0; i < len(b.rows); i++ {
-		if how.holds == decimals {
-			var n int
-			if b.isText() { // with a mark that is proved, these need no telling apart
-				n = b.bareNumbers(p.numbers[i:], b.rows[i:], at, mark)
-			} else {
-				n = b.storedNumbers(p.numbers[i:], b.rows[i:], at, &p.tally.largestStored)
+	for i, name := range f.names {
+		all = append(all, &column{name: name, at: f.places[i]})
+	}
+	for i, field := range schema {
+		if positions[i] >= 0 && slices.Contains(uses, field.Use) {
+			c := all[positions[i]]
+			c.name, c.given, c.remembered = field.Name, field.Kind, field.Notation
+			wanted = append(wanted, c)
+		}
+	}
+	if schema == nil {
+		wanted = all
+		for _, name := range slices.Sorted(maps.Keys(f.format.Kinds)) {
+			i, err := find(f.name, f.names, name)
+			if err != nil {
+				return nil, nil, fmt.Errorf("--kind: %w", err)
 			}
-			if p.tally.counts[number], i = p.tally.counts[number]+n, i+n; i == len(b.rows) {
-				return
-			}
-		}
-		if s := p.parseCell(b, i, at, how); mark == noMark && s == pointNumber {
-			mark = '.'
-		} else if mark == noMark && s == commaNumber {
-			mark = ','
+			all[i].given = f.format.Kinds[name]
 		}
 	}
+	f.survey(all)
+	return all, wanted, nil
 }
 
-func (p *piece) parseCell(b *block, i, at int, how reading) shape {
-	cell := b.cell(b.rows[i], at)
-	s, x := classify(cell, how.notation)
-	if how.holds == dateOrders && s == number && cell.Type != grid.Date {
-		if day, ok := value.Date(spell(cell), ""); ok { // 20201225
-			s, x = date, day
+// survey tallies every column over the file's first rows, and settles them on that.
+func (f *file) survey(columns []*column) {
+	if _, err := f.tidy(f.head); err != nil {
+		f.head.rows = slices.DeleteFunc(f.head.rows, func(r row) bool { return r.count != f.width }) // a pass reports it
+	}
+	var p piece
+	for _, c := range columns {
+		how := reading{holds: decimals, notation: f.given, mark: noMark}
+		if c.given == data.Date {
+			how.holds = dateOrders
 		}
+		p.parse(f.head, c.at, how)
+		c.tally = p.tally
 	}
-	p.tally.add(s, b.rows[i].line, cell)
-	switch {
-	case s.isValue() && s.isNumber() != (how.holds == decimals):
-		x = nan
-	case s.isNumber() && s != number && !b.isText():
-		p.tally.written.add(x)
-	}
-	p.numbers[i] = x
-	return s
+	f.settle(columns)
 }
 
-// bareNumbers reads a column of text until a cell is more than a plain number, and returns how many it read.
-// Nearly all the time that a large file takes is spent here.
-func (b *block) bareNumbers(numbers []float64, rows []row, at int, mark byte) int {
-	text := b.text[:cap(b.text)]
-	for i, r := range rows {
-		if at >= r.count {
-			return i
-		}
-		s := b.spans[r.first+at]
-		var negative uint32
-		if text[s.start] == '-' {
-			negative = 1
-		}
-		start, ok := s.start+negative, false
-		if n := s.end - start; n-1 < value.PackedBytes {
-			numbers[i], ok = value.Packed(binary.LittleEndian.Uint64(text[start:]), n, negative, mark)
-		}
-		if !ok {
-			if numbers[i], ok = value.Bare(value.Trim(b.view(s)), mark); !ok {
-				return i
-			}
-		}
+// usedNotation returns the part of the notation that concerns the column.
+func (c *column) usedNotation() (n data.Notation) {
+	if d := c.holds; d != nil {
+		*d.setting(&n) = *d.setting(&c.notation)
 	}
-	return len(rows)
-}
-
-// storedNumbers is bareNumbers for a workbook, and keeps track of the largest.
-func (b *block) storedNumbers(numbers []float64, rows []row, at int, largest *float64) int {
-	for i, r := range rows {
-		if at >= r.count {
-			return i
-		}
-		c := &b.cells[r.first+at]
-		if c.Type != grid.Number || !isFinite(c.Number) {
-			return i
-		}
-		if numbers[i] = c.Number; math.Abs(c.Number) > *largest {
-			*largest = math.Abs(c.Number)
-		}
-	}
-	return len(rows)
-}
-
-// A dictionary gives each distinct label a code.
-type dictionary struct {
-	codes  map[string]int32 // by spelling, and by the key that spellings share
-	levels []string
-	shapes []shape
-}
-
-// appendCodes codes a column of a block, and tallies it.
-func (d *dictionary) appendCodes(codes []int32, b *block, at int, t *tally) []int32 {
-	if d.codes == nil {
-		d.codes = map[string]int32{}
-	}
-	for _, r := range b.rows {
-		cell := b.cell(r, at)
-		text := spell(cell)
-		code, known := d.codes[text]
-		if !known {
-			code = d.learn(cell, text)
-		}
-		if code >= 0 {
-			t.add(d.shapes[code], r.line, cell)
-		} else {
-			t.add(shape(-1-code), r.line, cell)
-		}
-		codes = append(codes, max(code, -1))
-	}
-	return codes
-}
-
-// learn codes a new spelling. One that stands for no value gets its shape, counted down from -1.
-func (d *dictionary) learn(cell grid.Cell, text string) int32 {
-	text = strings.Clone(text)
-	s, _ := classify(cell, data.Notation{})
-	if s == missing || s == failed || s == uncalculated {
-		d.codes[text] = -1 - int32(s)
-		return d.codes[text]
-	}
-	key := value.Label(text)
-	code, known := d.codes[key]
-	if !known {
-		code = int32(len(d.levels))
-		d.codes[key], d.levels, d.shapes = code, append(d.levels, value.Clean(text)), append(d.shapes, s)
-	}
-	if key != text {
-		d.codes[text] = code
-	}
-	return code
-}
-
-func (d *dictionary) reset() {
-	clear(d.codes)
-	d.levels, d.shapes = d.levels[:0], d.shapes[:0]
+	return n
 }

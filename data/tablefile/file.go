@@ -6,17 +6,15 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/data/internal/grid"
 	"example.com/nnctl/data/internal/parquet"
-	"example.com/nnctl/data/internal/value"
 	"example.com/nnctl/data/internal/xls"
 	"example.com/nnctl/data/internal/xlsx"
-	"example.com/nnctl/internal/suggest"
+	"example.com/nnctl/internal/part"
 )
 
 // A file is an open table whose layout is known.
@@ -46,7 +44,8 @@ type source interface {
 
 // openFile finds the format and the layout of an input. A schema, if given, helps to find the header.
 func openFile(in *input, format data.Format, schema data.Schema) (*file, error) {
-	if err := checkFormat(format); err != nil {
+	format, err := part.Clone("", format) // which checks it
+	if err != nil {
 		return nil, err
 	}
 	f := &file{name: in.name, format: format, given: format.Notation, blockRows: blockCells, threads: runtime.GOMAXPROCS(0), close: func() {}}
@@ -87,34 +86,6 @@ func looksLikeText(magic []byte) bool {
 	return !bytes.ContainsFunc(magic, func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\r\n", r) })
 }
 
-var kinds = []data.Kind{data.Numeric, data.Categorical, data.Boolean, data.Date, data.Identifier, data.Text}
-
-func checkFormat(format data.Format) error {
-	if format.Header != nil && *format.Header < 0 {
-		return errors.New("--header takes the line that names the columns, from 1, or 0 for none")
-	}
-	errs := []error{
-		checkChoice("separator", format.Separator, separatorNames...),
-		checkChoice("decimal mark", format.Decimal, value.Point, value.Comma),
-		checkChoice("date order", format.DateOrder, value.DMY, value.MDY, value.YMD),
-	}
-	for _, kind := range format.Kinds {
-		errs = append(errs, checkChoice("kind", kind, kinds...))
-	}
-	return errors.Join(errs...)
-}
-
-func checkChoice[S ~string](what string, given S, valid ...S) error {
-	if given == "" || slices.Contains(valid, given) {
-		return nil
-	}
-	names := make([]string, len(valid))
-	for i, name := range valid {
-		names[i] = string(name)
-	}
-	return fmt.Errorf("%q is no %s: %s", given, what, suggest.Among(string(given), names))
-}
-
 // A rowError is a fault in one row of a file that it does not yet name.
 type rowError struct {
 	line int
@@ -147,12 +118,4 @@ func quote(text string) string {
 		text = short + "…"
 	}
 	return fmt.Sprintf("%q", text)
-}
-
-// counted returns a count with its noun, such as "1 row" or "2 rows".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/plain"
 )
 
 // A top is the first rows of a file, among which the header is sought.
@@ -240,7 +241,7 @@ func (t *top) skipTitles(n int) {
 	if n > 0 {
 		_, at := t.fill(t.rows[0])
 		t.remark("skipped %s above the table, from %s in row %d (--header names the header's row)",
-			counted(n, "row"), quote(t.word(t.rows[0], at)), t.rows[0].line)
+			plain.Count(n, "row"), quote(t.word(t.rows[0], at)), t.rows[0].line)
 	}
 	t.rows = t.rows[n:]
 }

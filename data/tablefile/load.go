@@ -3,12 +3,7 @@ package tablefile
 import (
 	"context"
 	"fmt"
-	"math"
 	"runtime"
-	"slices"
-	"strings"
-
-	"example.com/nnctl/data"
 )
 
 // maxCells is the most cells that a table in memory may have.
@@ -117,54 +112,3 @@ func (l *load) reserve(b *block) error {
 
 // grown returns a copy of s with room for just n more. Unlike slices.Grow, it leaves the new pages untouched.
 func grown[E any](s []E, n int) []E { return append(make([]E, 0, len(s)+n), s...) }
-
-// spellings remember how each number was first written, while there are few enough to be classes.
-type spellings struct {
-	first  map[float64]string
-	small  [16]uint64 // has a bit for each small whole number in first, to spare most cells the map
-	others int
-	many   bool
-}
-
-// mostOthers bounds the classes that are not whole numbers.
-const mostOthers = 64
-
-func (s *spellings) learn(b *block, at int, numbers []float64) {
-	for i := 0; i < len(numbers) && !s.many; i++ {
-		x := numbers[i]
-		if n := uint(int(x) + 8); n < 64*uint(len(s.small)) && float64(int(x)) == x {
-			if s.small[n/64]>>(n%64)&1 != 0 {
-				continue
-			}
-			s.small[n/64] |= 1 << (n % 64)
-		} else if _, known := s.first[x]; known || math.IsNaN(x) {
-			continue
-		} else if x != math.Floor(x) {
-			s.others++
-		}
-		if s.first == nil {
-			s.first = map[float64]string{}
-		}
-		s.first[x] = strings.Clone(b.word(b.rows[i], at))
-		if s.many = s.others > mostOthers || len(s.first) > data.MaxClasses; s.many {
-			s.first = nil
-		}
-	}
-}
-
-// survey tallies every column over the file's first rows, and settles them on that.
-func (f *file) survey(columns []*column) {
-	if _, err := f.tidy(f.head); err != nil {
-		f.head.rows = slices.DeleteFunc(f.head.rows, func(r row) bool { return r.count != f.width }) // a pass reports it
-	}
-	var p piece
-	for _, c := range columns {
-		how := reading{holds: decimals, notation: f.given}
-		if c.given == data.Date {
-			how.holds = dateOrders
-		}
-		p.parse(f.head, c.at, how)
-		c.tally = p.tally
-	}
-	f.settle(columns)
-}

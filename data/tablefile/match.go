@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/plain"
 )
 
 // match returns the index of each field's column, or -1.
@@ -63,5 +64,5 @@ func (f *file) matchByPosition(schema data.Schema) ([]int, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s has %s and no header with the model's names: add one, or give it the training file's %s "+
-		"in order, with or without the target", f.name, counted(len(f.places), "column"), counted(len(schema), "column"))
+		"in order, with or without the target", f.name, plain.Count(len(f.places), "column"), plain.Count(len(schema), "column"))
 }

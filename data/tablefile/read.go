@@ -61,39 +61,6 @@ func readInput(ctx context.Context, in *input, format data.Format, schema data.S
 	return t, nil
 }
 
-// columns returns all the file's columns, settled on its first rows, and those that are wanted:
-// with a schema, the ones that have the given uses.
-func (f *file) columns(schema data.Schema, uses ...data.Use) (all, wanted []*column, err error) {
-	var positions []int
-	if schema != nil {
-		if positions, err = f.match(schema); err != nil {
-			return nil, nil, err
-		}
-	}
-	for i, name := range f.names {
-		all = append(all, &column{name: name, at: f.places[i]})
-	}
-	for i, field := range schema {
-		if positions[i] >= 0 && slices.Contains(uses, field.Use) {
-			c := all[positions[i]]
-			c.name, c.given, c.remembered = field.Name, field.Kind, field.Notation
-			wanted = append(wanted, c)
-		}
-	}
-	if schema == nil {
-		wanted = all
-		for _, name := range slices.Sorted(maps.Keys(f.format.Kinds)) {
-			i, err := find(f.name, f.names, name)
-			if err != nil {
-				return nil, nil, fmt.Errorf("--kind: %w", err)
-			}
-			all[i].given = f.format.Kinds[name]
-		}
-	}
-	f.survey(all)
-	return all, wanted, nil
-}
-
 // read loads the wanted columns, and again those on which the first rows misled.
 func (f *file) read(ctx context.Context, all, wanted []*column) (*data.Table, error) {
 	t := &data.Table{Source: f.name}
@@ -147,29 +114,6 @@ func (f *file) hearOthers(ctx context.Context, all, wanted []*column) error {
 	}
 	_, _, err := f.load(ctx, slices.DeleteFunc(slices.Clone(all), func(c *column) bool { return c.given != "" }), nil)
 	return err
-}
-
-// resettle settles the columns on their new tallies, and returns the wanted ones that must be read again.
-func (f *file) resettle(all, wanted []*column) (misread []*column) {
-	earlier := make([]reading, len(wanted))
-	for i, c := range wanted {
-		earlier[i] = c.reading
-	}
-	f.settle(all)
-	for i, c := range wanted {
-		if c.misread(earlier[i]) {
-			misread = append(misread, c)
-		}
-	}
-	return misread
-}
-
-// usedNotation returns the part of the notation that concerns the column.
-func (c *column) usedNotation() (n data.Notation) {
-	if d := c.holds; d != nil {
-		*d.setting(&n) = *d.setting(&c.notation)
-	}
-	return n
 }
 
 // guessedFormat returns the format with its notation filled in, where the columns agree on one.

@@ -1,6 +1,7 @@
 package tablefile
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -19,6 +20,30 @@ type tally struct {
 	written       magnitude
 }
 
+// An example is the first of some cells or rows, and their number.
+type example struct {
+	count int
+	line  int
+	text  string
+}
+
+func (e *example) add(line int, text func() string) {
+	if e.count++; e.count == 1 {
+		e.line, e.text = line, strings.Clone(text())
+	}
+}
+
+// join adds what was seen further down.
+func (e *example) join(later example) {
+	if e.count == 0 {
+		*e = later
+	} else {
+		e.count += later.count
+	}
+}
+
+func (e example) String() string { return fmt.Sprintf("%s in row %d", quote(e.text), e.line) }
+
 // A magnitude is the usual size of some numbers, as a mean of their binary exponents.
 type magnitude struct{ count, sum int }
 
@@ -36,7 +61,7 @@ func (m magnitude) size() float64 { return math.Exp2(float64(m.sum) / float64(m.
 func (t *tally) add(s shape, line int, c grid.Cell) {
 	t.openComma = t.openComma || s == eitherNumber && strings.Contains(c.Text, ",")
 	if t.counts[s]++; t.firsts[s] == nil && s != missing {
-		t.firsts[s] = &example{line: line, text: strings.Clone(strings.TrimSpace(spell(c)))}
+		t.firsts[s] = &example{line: line, text: strings.Clone(strings.TrimSpace(c.String()))}
 	}
 }
 

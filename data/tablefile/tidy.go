@@ -1,37 +1,12 @@
 package tablefile
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/nnctl/data/internal/grid"
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/plain"
 )
-
-// An example is the first of some cells or rows, and their number.
-type example struct {
-	count int
-	line  int
-	text  string
-}
-
-func (e *example) add(line int, text func() string) {
-	if e.count++; e.count == 1 {
-		e.line, e.text = line, strings.Clone(text())
-	}
-}
-
-// join adds what was seen further down.
-func (e *example) join(later example) {
-	if e.count == 0 {
-		*e = later
-	} else {
-		e.count += later.count
-	}
-}
-
-func (e example) String() string { return fmt.Sprintf("%s in row %d", quote(e.text), e.line) }
 
 // leftovers are what a file holds besides its table.
 type leftovers struct{ comments, headers, beside, below example }
@@ -45,16 +20,16 @@ func (l *leftovers) join(later leftovers) {
 
 func (f *file) noteLeftovers(l leftovers) {
 	if l.comments.count > 0 {
-		f.note("skipped %s among the rows, from %s", counted(l.comments.count, "comment"), l.comments)
+		f.note("skipped %s among the rows, from %s", plain.Count(l.comments.count, "comment"), l.comments)
 	}
 	if l.headers.count > 0 {
-		f.note("skipped %s like the header, from row %d", counted(l.headers.count, "row"), l.headers.line)
+		f.note("skipped %s like the header, from row %d", plain.Count(l.headers.count, "row"), l.headers.line)
 	}
 	if l.beside.count > 0 {
-		f.note("skipped %s beside the table, from %s", counted(l.beside.count, "cell"), l.beside)
+		f.note("skipped %s beside the table, from %s", plain.Count(l.beside.count, "cell"), l.beside)
 	}
 	if l.below.count > 0 {
-		f.note("skipped %s of notes or totals below the table, from %s", counted(l.below.count, "row"), l.below)
+		f.note("skipped %s of notes or totals below the table, from %s", plain.Count(l.below.count, "row"), l.below)
 	}
 }
 
@@ -135,7 +110,7 @@ func (f *file) checkCounts(b *block) error {
 			continue
 		}
 		return errorAt(r.line, "the row has %s where the table has %d; %s, or correct --separator %s or --header %d",
-			counted(count, "cell"), f.width, advice, b.dialect.name(), f.headerLine)
+			plain.Count(count, "cell"), f.width, advice, b.dialect.name(), f.headerLine)
 	}
 	return nil
 }

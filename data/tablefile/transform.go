@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/data/internal/emit"
+	"example.com/nnctl/internal/plain"
 )
 
 // A Source is a file to be read for a model, a batch at a time.
@@ -53,7 +55,7 @@ func Transform(ctx context.Context, from Source, to Destination, header []string
 	if err != nil {
 		return Summary{}, err
 	}
-	err = to.write(append(s.keptNames, header...), func(format encoder, w io.Writer) error {
+	err = to.write(append(s.keptNames, header...), func(format emit.Format, w io.Writer) error {
 		left, err := f.scan(ctx, func() worker { return s.newTransformer(work, format, w) })
 		f.noteLeftovers(left)
 		return err
@@ -140,7 +142,7 @@ type transformer struct {
 	w            io.Writer
 }
 
-func (s *stream) newTransformer(work Worker, format encoder, w io.Writer) *transformer {
+func (s *stream) newTransformer(work Worker, format emit.Format, w io.Writer) *transformer {
 	n := len(s.inputs)
 	t := &transformer{stream: s, work: work, columns: s.inputs, pieces: make([]piece, n), dictionaries: make([]dictionary, n), w: w}
 	t.batch.Source, t.out = s.name, Rows{format: format, kept: s.kept}
@@ -172,7 +174,7 @@ func (t *transformer) parse(b *block) (err error) {
 		return err
 	}
 	if t.out.count != len(b.rows) {
-		return fmt.Errorf("a worker made %s of a batch of %d", counted(t.out.count, "row"), len(b.rows))
+		return fmt.Errorf("a worker made %s of a batch of %d", plain.Count(t.out.count, "row"), len(b.rows))
 	}
 	return nil
 }

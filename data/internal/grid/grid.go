@@ -1,6 +1,8 @@
 // Package grid is what the readers of workbooks and Parquet have in common: sheets of rows of cells.
 package grid
 
+import "example.com/nnctl/data/internal/value"
+
 // Type says which of a cell's fields holds its value.
 type Type uint8
 
@@ -21,6 +23,21 @@ type Cell struct {
 	Text   string
 }
 
+// String returns the cell as a text file would have it.
+func (c Cell) String() string {
+	switch {
+	case c.Type == Number:
+		return string(value.AppendNumber(nil, c.Number))
+	case c.Type == Date:
+		return string(value.AppendDate(nil, c.Number))
+	case c.Type != Bool:
+		return c.Text
+	case c.Number != 0:
+		return "TRUE"
+	}
+	return "FALSE"
+}
+
 // TextCell returns a cell of text, which is Empty if the text is.
 func TextCell(text string) Cell {
 	if text == "" {
@@ -30,8 +47,8 @@ func TextCell(text string) Cell {
 }
 
 // BoolCell returns a cell that is true or false.
-func BoolCell(value bool) Cell {
-	if value {
+func BoolCell(truth bool) Cell {
+	if truth {
 		return Cell{Type: Bool, Number: 1}
 	}
 	return Cell{Type: Bool}

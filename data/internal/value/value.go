@@ -49,8 +49,8 @@ func narrow(s string) string {
 
 // MissingWords stand for no value. "None" and "Na" do not: they are a real category and sodium.
 var MissingWords = []string{
-"", "?", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "#N/A", "#NA", "#N/D", "#NV",
-		"NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", `\N`,
+	"", "?", "NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "<NA>", "#N/A", "#NA", "#N/D", "#NV",
+	"NaN", "nan", "NAN", "-nan", "NaT", "NULL", "null", `\N`,
 }
 
 // IsMissing reports whether s is one of MissingWords.

@@ -13,27 +13,44 @@ const maxColumns = 256
 
 // Rows gathers a whole sheet before it returns, because cells may be stored in any order.
 func (b *book) Rows(index int) (grid.Rows, error) {
-	s := &sheet{book: b}
-	if start := b.starts[index]; int64(start) < int64(len(b.stream)) {
-		s.rest = b.stream[start:]
+	if b.latest == nil || b.latest.index != index {
+		s := &sheet{book: b, index: index, texts: []string{""}}
+		if start := b.starts[index]; int64(start) < int64(len(b.stream)) {
+			s.rest = b.stream[start:]
+		}
+		if err := s.read(); err != nil {
+			return nil, err
+		}
+		slices.SortStableFunc(s.cells, func(a, b placed) int { return cmp.Compare(a.row, b.row) })
+		b.latest = s
 	}
-	if err := s.read(); err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(s.cells, func(a, b placed) int { return cmp.Compare(a.row, b.row) })
-	return grid.FillMerged(&rows{unread: s.cells}, s.merges), nil
+	return grid.FillMerged(&rows{unread: b.latest.cells, texts: b.latest.texts}, b.latest.merges), nil
 }
 
+// A placed cell is 16 bytes, as a sheet may have millions.
 type placed struct {
-	row, column uint16
-	cell        grid.Cell
+	number float64
+	text   uint32 // index in the sheet's texts
+	row    uint16
+	column uint8
+	kind   grid.Type
 }
 
 type sheet struct {
 	records
 	book   *book
+	index  int
 	cells  []placed
+	texts  []string
 	merges []grid.Merge
+}
+
+func (s *sheet) place(row, column int, cell grid.Cell) {
+	p := placed{number: cell.Number, row: uint16(row), column: uint8(column), kind: cell.Type}
+	if cell.Text != "" {
+		p.text, s.texts = uint32(len(s.texts)), append(s.texts, cell.Text)
+	}
+	s.cells = append(s.cells, p)
 }
 
 func (s *sheet) read() error {
@@ -81,7 +98,7 @@ func (s *sheet) readCells() error {
 			return damaged("the cell in row %d, column %d cannot be read", row+1, column+1)
 		}
 		if cell.Type != grid.Empty {
-			s.cells = append(s.cells, placed{uint16(row), uint16(column), cell})
+			s.place(row, column, cell)
 		}
 		if !several || len(s.body) <= 2 { // A run of cells ends with its last column's number.
 			return nil
@@ -190,6 +207,7 @@ func errorCell(code int) grid.Cell {
 
 type rows struct {
 	unread []placed
+	texts  []string
 	cells  []grid.Cell
 }
 
@@ -200,7 +218,8 @@ func (r *rows) Next() (int, []grid.Cell, error) {
 	row := r.unread[0].row
 	r.cells = r.cells[:0]
 	for ; len(r.unread) > 0 && r.unread[0].row == row; r.unread = r.unread[1:] {
-		r.cells = grid.Put(r.cells, int(r.unread[0].column), r.unread[0].cell)
+		p := r.unread[0]
+		r.cells = grid.Put(r.cells, int(p.column), grid.Cell{Type: p.kind, Number: p.number, Text: r.texts[p.text]})
 	}
 	return int(row) + 1, r.cells, nil
 }

@@ -99,6 +99,7 @@ type book struct {
 	starts  []uint32 // where each sheet's records start in stream
 	strings []string
 	styles  grid.Styles
+	latest  *sheet // kept for the next pass over it
 }
 
 func (b *book) Sheets() []grid.Sheet { return b.sheets }

@@ -1,25 +1,26 @@
-package tablefile
+package emit
 
 import (
 	"io"
-	"strconv"
 	"strings"
 
-	"example.com/nnctl/data"
 	"example.com/nnctl/data/internal/grid"
 	"example.com/nnctl/data/internal/value"
 )
 
-// delimited writes CSV with the given separator. Every cell is followed by one, and the last becomes the line's end.
+// CSV and TSV are the formats of text.
+var CSV, TSV Format = delimited(','), delimited('\t')
+
+// delimited is a separator. Every cell is followed by one, and the last becomes the line's end.
 type delimited byte
 
-func (delimited) frame(w io.Writer, rows func(io.Writer) error) error { return rows(w) }
+func (delimited) Frame(w io.Writer, rows func(io.Writer) error) error { return rows(w) }
 
-func (delimited) checkSize(_, _ int) error { return nil }
+func (delimited) CheckSize(_, _ int) error { return nil }
 
-func (delimited) startRow(text []byte) []byte { return text }
+func (delimited) StartRow(text []byte) []byte { return text }
 
-func (d delimited) endRow(text []byte) []byte {
+func (d delimited) EndRow(text []byte) []byte {
 	if n := len(text); n > 0 && text[n-1] == byte(d) {
 		text = text[:n-1]
 	}
@@ -29,26 +30,18 @@ func (d delimited) endRow(text []byte) []byte {
 	return append(text, '\n')
 }
 
-func (d delimited) appendFloat32(text []byte, x float32) []byte {
-	return append(appendFloat32(text, x), byte(d))
+func (d delimited) AppendFloat32(text []byte, x float32) []byte {
+	return append(shortest(text, x), byte(d))
 }
 
-func appendFloat32(text []byte, x float32) []byte {
-	format := byte('g')
-	if size := max(x, -x); size >= 1e-4 && size < 1e21 {
-		format = 'f'
-	}
-	return strconv.AppendFloat(text, float64(x), format, -1, 32)
-}
-
-func (d delimited) appendCell(text []byte, c grid.Cell) ([]byte, error) {
+func (d delimited) AppendCell(text []byte, c grid.Cell) ([]byte, error) {
 	if c.Type == grid.Number {
 		return append(value.AppendNumber(text, c.Number), byte(d)), nil
 	}
-	return d.appendKept(text, spell(c))
+	return d.AppendLabel(text, c.String())
 }
 
-func (d delimited) appendKept(text []byte, cell string) ([]byte, error) {
+func (d delimited) AppendLabel(text []byte, cell string) ([]byte, error) {
 	if isFormula(cell) {
 		cell = "'" + cell
 	}
@@ -68,6 +61,7 @@ func isFormula(cell string) bool {
 	if len(cell) < 2 || cell[0] != '=' && cell[0] != '+' && cell[0] != '-' && cell[0] != '@' {
 		return false
 	}
-	s, _ := classifyText(cell, data.Notation{})
-	return !s.isNumber()
+	_, byPoint := value.Number(cell, value.Point)
+	_, byComma := value.Number(cell, value.Comma)
+	return !byPoint && !byComma
 }

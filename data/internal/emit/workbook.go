@@ -1,9 +1,10 @@
-package tablefile
+package emit
 
 import (
 	"archive/zip"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"unicode/utf16"
 
@@ -13,8 +14,10 @@ import (
 	"example.com/nnctl/data/internal/value"
 )
 
-// workbook writes an xlsx file of one sheet. Its rows carry no numbers and its text no shared table,
+// Workbook is the format of an xlsx file of one sheet. Its rows carry no numbers and its text no shared table,
 // so that blocks of rows can be made apart from each other and need not be held.
+var Workbook Format = workbook{}
+
 type workbook struct{}
 
 // Excel's limits.
@@ -58,7 +61,7 @@ var parts = [][2]string{
 		`<sheetFormatPr defaultColWidth="18" defaultRowHeight="15"/><sheetData>`},
 }
 
-func (workbook) frame(w io.Writer, rows func(io.Writer) error) (err error) {
+func (workbook) Frame(w io.Writer, rows func(io.Writer) error) (err error) {
 	archive := zip.NewWriter(w)
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.BestSpeed) })
 	for _, part := range parts {
@@ -78,38 +81,38 @@ func (workbook) frame(w io.Writer, rows func(io.Writer) error) (err error) {
 	return archive.Close()
 }
 
-func (workbook) checkSize(rows, columns int) error {
+func (workbook) CheckSize(rows, columns int) error {
 	if rows > sheetRows || columns > sheetColumns {
 		return fmt.Errorf("a workbook holds at most %d rows and %d columns; write CSV instead", sheetRows, sheetColumns)
 	}
 	return nil
 }
 
-func (workbook) startRow(text []byte) []byte { return append(text, "<row>"...) }
+func (workbook) StartRow(text []byte) []byte { return append(text, "<row>"...) }
 
-func (workbook) endRow(text []byte) []byte { return append(text, "</row>"...) }
+func (workbook) EndRow(text []byte) []byte { return append(text, "</row>"...) }
 
-func (workbook) appendFloat32(text []byte, x float32) []byte {
-	return append(appendFloat32(append(text, "<c><v>"...), x), "</v></c>"...)
+func (workbook) AppendFloat32(text []byte, x float32) []byte {
+	return append(shortest(append(text, "<c><v>"...), x), "</v></c>"...)
 }
 
-func (w workbook) appendKept(text []byte, cell string) ([]byte, error) {
+func (w workbook) AppendLabel(text []byte, cell string) ([]byte, error) {
 	// A number would lose the zeros of 007, and all but 15 digits of a long code.
 	whole, _, hasPoint := strings.Cut(strings.TrimPrefix(cell, "-"), ".")
 	x, ok := value.Bare(cell, '.')
 	if ok && whole != "" && len(whole) <= 15 && (whole == "0" || whole[0] > '0') && (hasPoint || !strings.ContainsAny(whole, "eE")) {
-		return w.appendCell(text, grid.Cell{Type: grid.Number, Number: x})
+		return w.AppendCell(text, grid.Cell{Type: grid.Number, Number: x})
 	}
-	return w.appendCell(text, grid.TextCell(cell))
+	return w.AppendCell(text, grid.TextCell(cell))
 }
 
-func (workbook) appendCell(text []byte, c grid.Cell) ([]byte, error) {
+func (workbook) AppendCell(text []byte, c grid.Cell) ([]byte, error) {
 	const secondsPerDay, unixEpoch, march1900 = 24 * 60 * 60, 25569, 61
 	days := c.Number/secondsPerDay + unixEpoch
 	switch {
 	case c.Type == grid.Empty:
 		return append(text, "<c/>"...), nil
-	case c.Type == grid.Number && isFinite(c.Number):
+	case c.Type == grid.Number && math.Abs(c.Number) <= math.MaxFloat64:
 		text = append(text, "<c><v>"...)
 	case c.Type == grid.Bool:
 		text = append(text, `<c t="b"><v>`...)
@@ -118,7 +121,7 @@ func (workbook) appendCell(text []byte, c grid.Cell) ([]byte, error) {
 	case c.Type == grid.Date && days >= march1900:
 		text, c.Number = append(text, `<c s="2"><v>`...), days
 	default:
-		return appendInline(text, spell(c))
+		return appendInline(text, c.String())
 	}
 	return append(value.AppendNumber(text, c.Number), "</v></c>"...), nil
 }
@@ -137,7 +140,7 @@ func appendInline(text []byte, cell string) ([]byte, error) {
 		}
 	}
 	if letters > sheetLetters {
-		return text, fmt.Errorf("%s is longer than the %d letters that a workbook's cell holds; write CSV instead", quote(cell), sheetLetters)
+		return text, fmt.Errorf("the cell that starts with %.40q is longer than the %d letters that a workbook holds; write CSV instead", cell, sheetLetters)
 	}
 	return append(text, "</t></is></c>"...), nil
 }
