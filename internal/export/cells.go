@@ -36,8 +36,7 @@ var operators = map[string]expression{"Add": {"+", asSum}, "Sub": {"-", asSum}, 
 var functions = map[string]string{
 	"Max": "MAX(%s,%s)", "Min": "MIN(%s,%s)", "Exp": "EXP(%s)", "Log": "LN(%s)", "Sqrt": "SQRT(%s)",
 	"Sin": "SIN(%s)", "Tanh": "TANH(%s)", "Erf": "ERF(%s)",
-	"Sigmoid": "1/(1+EXP(-MAX(%s,-700)))", // in a spreadsheet, e^710 is an error
-	"IfLess":  "IF(%s<%s,%s,%s)", "IfEqual": "IF(%s=%s,%s,%s)", "IfMissing": `IF(%s="",%s,%s)`,
+	"IfLess": "IF(%s<%s,%s,%s)", "IfEqual": "IF(%s=%s,%s,%s)", "IfMissing": `IF(%s="",%s,%s)`,
 }
 
 // rowFunctions take whole rows, which must therefore stand in cells.
@@ -82,15 +81,14 @@ func (s *sheet) compute(a *formula.Array, i int) expression {
 		weights := s.matrices[a]
 		weights.row += i
 		return expression{fmt.Sprintf("SUMPRODUCT(%s,%s)", s.reference(weights, 0, a.Args[0].Width), s.row(a.Args[0])), asWhole}
+	case "Sigmoid": // in a spreadsheet, e^710 is an error
+		return expression{fmt.Sprintf("1/(1+EXP(-MAX(%s,-700)))", s.number(a.Args[0], i).text), asProduct}
 	case "Lookup":
 		return expression{fmt.Sprintf("INDEX(%s,1,%s+1)", s.row(a.Args[1]), s.number(a.Args[0], 0).text), asWhole}
 	}
 	var args []any
 	for _, arg := range a.Args {
 		args = append(args, s.number(arg, i).text)
-	}
-	if a.Op == "Sigmoid" {
-		return expression{fmt.Sprintf(functions[a.Op], args...), asProduct}
 	}
 	return expression{fmt.Sprintf(functions[a.Op], args...), asWhole}
 }

@@ -28,20 +28,18 @@ const formHeaderRow, answerColumn = 4, 4
 // ask adds a field for each column, filled with a typical value.
 func (f *form) ask(columns []column) {
 	f.widths = []float64{26, 20, 30, 3, 26, 18}
-	f.add()
 	f.add(styled(headerStyle, "column", "value", "")...)
 	for _, c := range columns {
 		if c.inputs == nil {
 			continue
 		}
-		f.inputs.header = nil
-		f.inputs.add()
 		if typed := (place{f.name, len(f.rows) + 1}); c.Number != nil {
 			f.askNumber(c, typed)
 		} else {
 			f.askLabel(c, typed)
 		}
 		f.inputs.show(c.inputs)
+		f.inputs.head(nil)
 	}
 }
 
@@ -98,9 +96,8 @@ func (f *form) listLabels(c column) func(column string, rows int) string {
 	if f.labels == nil {
 		f.labels = f.newSheet("Labels", "Labels", "The number that each text stands for: 1 is a missing value, and other text is 0.")
 	}
-	f.labels.add()
 	first := f.labels.add(styled(headerStyle, c.Name, "number", "in any case")...).row + 1
-	texts := distinct(knownTexts(c.Category))
+	texts := knownTexts(c.Category)
 	for _, text := range texts {
 		number := labelNumber(c.Category, text)
 		anyCase := number
@@ -109,6 +106,7 @@ func (f *form) listLabels(c column) func(column string, rows int) string {
 		}
 		f.labels.add(cell{value: text}, cell{value: number}, cell{value: anyCase})
 	}
+	f.labels.add()
 	return func(column string, rows int) string {
 		return fmt.Sprintf("%s!$%s$%d:$%[2]s$%[4]d", f.labels.name, column, first, first+cmp.Or(rows, len(texts))-1)
 	}

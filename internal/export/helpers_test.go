@@ -108,7 +108,7 @@ func train(t *testing.T, targets, keys string) *model.Model {
 	ignored := map[string]string{
 		`["grade"]`: `"passed", "cost", "weight"`, `["passed"]`: `"grade", "cost", "weight"`, `["weight", "cost"]`: `"grade", "passed"`,
 	}[targets]
-	spec := must(model.ParseSpec(fmt.Appendf(nil, `{"data": {"target": %s, "ignore": [%s], "max_categories": 10}, %s}`, targets, ignored, keys)))(t)
+	spec := must(model.ParseSpec(fmt.Appendf(nil, `{"data": {"target": %s, "ignore": [%s], "max_categories": 10, "bins": 3}, %s}`, targets, ignored, keys)))(t)
 	spec.Training.MaxEpochs = 3
 	return must(model.Train(t.Context(), spec, madeUpTable(t), model.Options{Threads: 1}))(t)
 }

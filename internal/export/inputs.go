@@ -48,7 +48,7 @@ func encodeNumber(c *data.NumberCode, given *formula.Array) *formula.Array {
 		z = x.Sub(formula.Const(c.Center)).Mul(formula.Const(c.Factor))
 	}
 	if c.Clip > 0 {
-		z = clamp(z, -1e100, 1e100).Named("scaled") // so that its square cannot overflow
+		z = clamp(z, -1e99, 1e99).Named("scaled") // so that its square cannot overflow
 		z = z.Div(one.Add(z.Mul(z).Div(formula.Const(c.Clip * c.Clip))).Sqrt())
 	}
 	parts := []*formula.Array{z}

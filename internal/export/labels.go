@@ -33,7 +33,7 @@ func labelNumber(c *data.CategoryCode, text string) int {
 // knownTexts lists the texts that a format looks a label up among: the levels first, then other
 // spellings. Each of the variations multiplies them, since neither format reads text as nnctl does.
 func knownTexts(c *data.CategoryCode, variations ...func(string) []string) []string {
-	texts := slices.Concat(c.Synonyms(), missingWords)
+	texts := distinct(slices.Concat(c.Synonyms(), missingWords))
 	for _, vary := range variations {
 		for _, text := range texts {
 			texts = append(texts, vary(text)...)

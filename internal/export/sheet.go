@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
@@ -14,7 +15,7 @@ import (
 type sheet struct {
 	*book
 	name   string
-	widths []float64 // of the first columns; the last holds for the rest
+	widths []float64 // of the first columns
 	rows   [][]cell
 	header []string // the latest
 	rules  []*excelize.DataValidation
@@ -54,22 +55,24 @@ func (s *sheet) reference(at place, first, count int) string {
 }
 
 // show gives an array a row, below all that it needs and that has none yet.
-func (s *sheet) show(a *formula.Array) {
+func (s *sheet) show(a *formula.Array) { s.showUnder(labelsOf(a), a) }
+
+func (s *sheet) showUnder(labels []string, a *formula.Array) {
 	if _, placed := s.places[a]; placed {
 		return
 	}
 	s.prepare(a)
-	s.head(labelsOf(a))
+	s.head(labels)
 	cells := []cell{{value: cmp.Or(a.Name, "in between")}}
 	for i, x := range s.values.Of(a) {
-		if a.Op == "Const" {
+		switch {
+		case a.Op == "Const":
 			cells = append(cells, cell{style: learntStyle, value: x})
-		} else {
+		case math.Abs(x) < 1e5: // a longer number would not fit its cell with all the decimals
+			cells = append(cells, cell{style: decimalStyle, value: x, formula: s.compute(a, i).text})
+		default:
 			cells = append(cells, cell{value: x, formula: s.compute(a, i).text})
 		}
-	}
-	if a.Op == "Named" {
-		cells[0].style = boldStyle
 	}
 	s.places[a] = s.add(cells...)
 }
@@ -81,6 +84,8 @@ func (s *sheet) prepare(a *formula.Array) {
 		switch {
 		case a.Op == "Linear" && i == 1:
 			s.showWeights(a)
+		case arg.Op == "Const" && arg.Name != "" && arg.Width == a.Width && arg.Labels == nil:
+			s.showUnder(labelsOf(a), arg)
 		case takesRow || a.Op == "Linear" || a.Op == "Lookup" && i == 1 || arg.Name != "" || arg.Op != "Const" && s.uses[arg] > 1:
 			s.show(arg)
 		case s.places[arg] == place{}:
@@ -92,7 +97,6 @@ func (s *sheet) prepare(a *formula.Array) {
 // showWeights gives each unit a row, with each weight under the input that it multiplies.
 func (s *sheet) showWeights(linear *formula.Array) {
 	x, weights := linear.Args[0], linear.Args[1]
-	s.header = nil
 	s.head(labelsOf(x))
 	s.matrices[linear] = place{s.name, len(s.rows) + 1}
 	for unit := range linear.Width {
@@ -106,11 +110,13 @@ func (s *sheet) showWeights(linear *formula.Array) {
 
 // head starts a block under new labels, unless they stand above already.
 func (s *sheet) head(labels []string) {
-	if slices.Equal(labels, s.header) || labels == nil && len(s.header) == 0 {
+	if slices.Equal(labels, s.header) {
 		return
 	}
-	s.header = labels
-	if s.add(); labels != nil {
+	if s.header = labels; len(s.rows[len(s.rows)-1]) > 0 {
+		s.add()
+	}
+	if labels != nil {
 		s.add(styled(headerStyle, slices.Concat([]string{""}, labels)...)...)
 	}
 }

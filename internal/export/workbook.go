@@ -63,9 +63,10 @@ func Workbook(w io.Writer, m *model.Model) error {
 }
 
 func (b *book) newSheet(name, title, advice string) *sheet {
-	s := &sheet{book: b, name: name, widths: []float64{38, 14}}
+	s := &sheet{book: b, name: name, widths: []float64{38}}
 	s.add(cell{style: titleStyle, value: title})
 	s.add(cell{style: noteStyle, value: advice})
+	s.add()
 	b.sheets = append(b.sheets, s)
 	return s
 }

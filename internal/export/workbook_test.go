@@ -129,7 +129,6 @@ func TestLibreOfficeAgrees(t *testing.T) {
 	for i, r := range newRows {
 		typed(fmt.Sprint("row ", i), all["two targets"], r)
 	}
-	typed("recipe far out", all["recipe"], newRows[2])
 
 	// Each layer is a branch of one network, so that none hides another.
 	var branches string
@@ -149,7 +148,7 @@ func TestLibreOfficeAgrees(t *testing.T) {
 			}
 		})
 	}
-	o.add(t, "text stays text", all["recipe"], row{"town": "Lima"}, func(t *testing.T, f *excelize.File) {
+	o.add(t, "text stays text", all["raw units"], row{"town": "Lima"}, func(t *testing.T, f *excelize.File) {
 		text := fmt.Sprint(cellsOf(t, f, "Predict"), cellsOf(t, f, "Labels"))
 		for _, want := range append([]string{"=LOW()", "007", "Lima NEW"}, towns...) {
 			if !strings.Contains(text, want) {
@@ -165,7 +164,7 @@ func wantSameCells(t *testing.T, got, want *excelize.File) {
 		rows := cellsOf(t, got, sheet)
 		for i, cells := range cellsOf(t, want, sheet) {
 			for j, text := range cells {
-				if wanted, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(wanted) {
+				if wanted, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(wanted) { // "NaN" is a label
 					if x := must(strconv.ParseFloat(rows[i][j], 64))(t); math.Abs(x-wanted) > 1e-6*(1+math.Abs(wanted)) {
 						t.Fatalf("%s, row %d, column %d is saved as %v, and recalculated as %v", sheet, i+1, j+1, wanted, x)
 					}

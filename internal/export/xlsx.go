@@ -16,6 +16,7 @@ const (
 	noteStyle
 	boldStyle
 	headerStyle
+	decimalStyle
 	learntStyle
 	numberFieldStyle
 	dateFieldStyle
@@ -37,13 +38,15 @@ func looks() []excelize.Style {
 		lines := []excelize.Border{{Type: "top", Style: 1, Color: "BFBFBF"}, {Type: "bottom", Style: 1, Color: "BFBFBF"}}
 		return excelize.Style{Fill: fill("FFF2CC"), Border: lines, Alignment: centre, CustomNumFmt: &format}
 	}
+	decimals := "0.0?????" // up to six, with the points under each other
 	return []excelize.Style{
 		titleStyle:       {Font: font(excelize.Font{Bold: true, Size: 14})},
 		noteStyle:        {Font: font(excelize.Font{Italic: true, Size: 11, Color: "595959"})},
 		boldStyle:        {Font: bold},
 		headerStyle:      {Font: bold, Fill: fill("EDEDED"), Alignment: centre},
-		learntStyle:      {Fill: fill("DDEBF7")},
-		numberFieldStyle: field("0.0##########"),
+		decimalStyle:     {CustomNumFmt: &decimals},
+		learntStyle:      {Fill: fill("DDEBF7"), CustomNumFmt: &decimals},
+		numberFieldStyle: field("General"),
 		dateFieldStyle:   field("yyyy-mm-dd hh:mm"),
 		textFieldStyle:   field("@"), // so that 007 and 1-2 stay as typed
 		answerStyle:      {Font: bold, Fill: fill("E2EFDA"), Alignment: centre},
@@ -70,6 +73,9 @@ func (b *book) write(w io.Writer) (err error) {
 	if err := file.SetSheetName(file.GetSheetName(0), b.sheets[0].name); err != nil {
 		return err
 	}
+	if err := file.SetDocProps(&excelize.DocProperties{Creator: "nnctl"}); err != nil {
+		return err
+	}
 	for _, s := range b.sheets {
 		if err := s.write(file, styles); err != nil {
 			return err
@@ -88,8 +94,7 @@ func (s *sheet) write(file *excelize.File, styles []int) error {
 			return err
 		}
 	}
-	last := len(s.widths) - 1
-	if err := file.SetSheetProps(s.name, &excelize.SheetPropsOptions{DefaultColWidth: &s.widths[last]}); err != nil {
+	if err := file.SetSheetProps(s.name, &excelize.SheetPropsOptions{DefaultColWidth: new(14.0)}); err != nil {
 		return err
 	}
 	stream, err := file.NewStreamWriter(s.name)

@@ -101,7 +101,7 @@ def feed(session: Any, rows: list[Row]) -> dict[str, Any]:
 
 
 def check_export(name: str, targets: list[str], spec: Spec, rows: list[Row]) -> None:
-    data = {"target": targets, "ignore": [t for t in TARGETS if t not in targets], "max_categories": 10}
+    data = {"target": targets, "ignore": [t for t in TARGETS if t not in targets], "max_categories": 10, "bins": 4}
     Path("spec.json").write_text(json.dumps(spec | {"data": data | spec.get("data", {})}))
     nnctl("train", "--data", "train.csv", "--spec", "spec.json", "--kind", "shop=categorical", "--out", "model.safetensors")
     nnctl("export", "--model", "model.safetensors", "--out", "model.onnx")
