@@ -14,6 +14,7 @@ func MissingWords() []string { return slices.Clone(value.MissingWords) }
 func (c *CategoryCode) Synonyms() []string {
 	texts := slices.Concat(c.Levels, c.Spellings)
 	for _, level := range c.Levels {
+		texts = append(texts, value.Label(level))
 		if x, ok := labelNumber(level); ok {
 			plain := string(value.AppendNumber(nil, x))
 			texts = append(texts, plain, plain+".0")

@@ -8,6 +8,7 @@ import (
 
 	"example.com/nnctl/cli"
 	"example.com/nnctl/layer"
+	"example.com/nnctl/layer/formula"
 )
 
 // PReLU is a ReLU that learns its slope below zero.
@@ -41,6 +42,11 @@ func (p *PReLU) Backward(x, _, dy, dx *tensor.Dense) {
 			below[i] *= p.slope.Value[0]
 		}
 	}
+}
+
+// Formula is optional. It lets the layer be exported.
+func (p *PReLU) Formula(x *formula.Array) (*formula.Array, layer.Layer) {
+	return x.IfLess(formula.Const(0), x.Mul(p.slope.Const()), x), p
 }
 
 func init() { layer.Register("prelu", "a ReLU that learns its slope below zero", &PReLU{}) }

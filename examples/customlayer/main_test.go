@@ -16,6 +16,7 @@ func TestEveryCommandKnowsTheLayer(t *testing.T) {
 		{"train --spec spec.json --out" + model + data, "A 2-16-2 network, with 83 parameters"},
 		{"inspect --model" + model, "slope"},
 		{"predict --model" + model + data, "probability_1"},
+		{"export --model" + model + " --out" + model + ".xlsx", "wrote"},
 		{"parts", "prelu: a ReLU that learns"},
 	} {
 		var out strings.Builder

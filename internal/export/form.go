@@ -73,15 +73,17 @@ func (f *form) askLabel(c column, typed place) {
 	code, s := c.Category, f.inputs
 	list := f.listLabels(c)
 	texts, numbers, anyCase := list("A", 0), list("B", 0), list("C", 0)
-	level := max(slices.Index(code.Slots, code.Missing), 0) // the commonest, if the model remembers it
-	example, number := code.Levels[level], float64(firstLevel+level)
+	example := ""
+	if len(code.Levels) > 0 {
+		example = code.Levels[max(slices.Index(code.Slots, code.Missing), 0)] // the commonest, if the model remembers it
+	}
+	number := float64(labelNumber(code, example))
 
-	text := s.reference(s.add(cell{style: boldStyle, value: c.Name}, cell{value: example, formula: s.reference(typed, 0, 1) + `&""`}), 0, 1)
-	find := func(text string) string { return fmt.Sprintf("SUMPRODUCT(EXACT(%s,%s)*%s)", texts, text, numbers) }
+	text := s.reference(s.add(cell{style: boldStyle, value: c.Name}, cell{value: example, formula: "TRIM(" + s.reference(typed, 0, 1) + ")"}), 0, 1)
 	exact := s.reference(s.add(cell{value: "its number on the Labels sheet"},
-		cell{value: number, formula: fmt.Sprintf("IF(%s>0,%[1]s,%s)", find(text), find("TRIM("+text+")"))}), 0, 1)
+		cell{value: number, formula: fmt.Sprintf("SUMPRODUCT(EXACT(%s,%s)*%s)", texts, text, numbers)}), 0, 1)
 	f.places[c.value] = s.add(cell{value: "or else in any letter case"},
-		cell{value: number, formula: fmt.Sprintf("IF(%s>0,%[1]s,SUMPRODUCT(MAX(EXACT(UPPER(%s),UPPER(TRIM(%s)))*%s)))", exact, texts, text, anyCase)})
+		cell{value: number, formula: fmt.Sprintf("IF(%s>0,%[1]s,SUMPRODUCT(MAX(EXACT(UPPER(%s),UPPER(%s))*%s)))", exact, texts, text, anyCase)})
 	f.values[c.value] = []float64{number}
 
 	const hint = "a label from the list"

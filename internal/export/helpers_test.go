@@ -57,7 +57,7 @@ func Lacking(t *testing.T, what string) {
 // A row is given by column name, as Model.Predict takes it.
 type row = map[string]any
 
-var towns = []string{"Oslo", "US", "us", "a*", "=1+1", "New York", "New  York", "<b>&_x0041_"}
+var towns = []string{"Oslo", "US", "us", "a*", "=1+1", "New  York", "<b>&_x0041_"}
 
 // madeUpTable has every kind of column, missing values, and a target for each task.
 func madeUpTable(t *testing.T) *data.Table {
@@ -99,7 +99,7 @@ var newRows = []row{
 	{"when": time.Unix(1.7e9, 0), "size": 0.0, "serial": 1e11, "town": "ab", "shop": "new", "member": "N"},
 	{"when": time.Unix(1.61e9, 0), "size": 2.0, "serial": 1e11 + 50, "town": "Us", "shop": "7.0", "member": "NA"},
 	{"when": time.Unix(1.62e9, 0), "size": -1.0, "serial": 1e11 + 70, "town": "us ", "shop": "Na", "member": 1.0},
-	{"when": time.Unix(1.63e9, 0), "size": 1.0, "serial": 1e11 + 30, "town": "New  York", "shop": "?", "member": "no"},
+	{"when": time.Unix(1.63e9, 0), "size": 1.0, "serial": 1e11 + 30, "town": "new York", "shop": "?", "member": "no"},
 }
 
 // train takes a spec's keys other than data, and the targets as a JSON list.

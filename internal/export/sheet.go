@@ -97,6 +97,7 @@ func (s *sheet) prepare(a *formula.Array) {
 // showWeights gives each unit a row, with each weight under the input that it multiplies.
 func (s *sheet) showWeights(linear *formula.Array) {
 	x, weights := linear.Args[0], linear.Args[1]
+	s.header = nil
 	s.head(labelsOf(x))
 	s.matrices[linear] = place{s.name, len(s.rows) + 1}
 	for unit := range linear.Width {

@@ -2,8 +2,11 @@ package export
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strings"
 
 	"example.com/nnctl/layer/formula"
@@ -52,6 +55,9 @@ func Workbook(w io.Writer, m *model.Model) error {
 	output := b.newSheet("Output", "From outputs to the prediction", "The Predict sheet shows the result.")
 
 	f.ask(p.columns)
+	if slices.ContainsFunc(b.values.Of(answer), math.IsNaN) {
+		return errors.New("the network's output for a typical row is not a number")
+	}
 	f.inputs.show(p.inputs)
 	for i, s := range networks {
 		s.show(p.networks[i])

@@ -81,6 +81,14 @@ func TestAWorkbookRefusesWhatItCannotHold(t *testing.T) {
 	}
 }
 
+func TestAWorkbookRefusesANetworkThatGivesNaN(t *testing.T) {
+	m := train(t, `["grade"]`, `"layers": [{"type": "dense", "units": 3}, "softmax"]`)
+	m.Members[0].Values[0] = float32(math.NaN())
+	if err := Workbook(io.Discard, m); err == nil || !strings.Contains(err.Error(), "not a number") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // An office recalculates workbooks in LibreOffice, all in one run since it is slow to start.
 type office struct {
 	folder string

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -57,7 +58,8 @@ func looks() []excelize.Style {
 // maxFormulaLength is Excel's limit.
 const maxFormulaLength = 8192
 
-var errTooWide = errors.New("the model is too wide for a workbook; export it as .onnx")
+var errTooWide = fmt.Errorf("the model is too wide for a workbook, where a row has %d cells and a formula %d letters; export it as .onnx",
+	excelize.MaxColumns, maxFormulaLength)
 
 func (b *book) write(w io.Writer) (err error) {
 	file := excelize.NewFile()
@@ -89,6 +91,14 @@ func (s *sheet) write(file *excelize.File, styles []int) error {
 	if _, err := file.NewSheet(s.name); err != nil {
 		return err
 	}
+	widest := slices.MaxFunc(s.rows, func(a, b []cell) int { return len(a) - len(b) })
+	corner, err := excelize.CoordinatesToCellName(len(widest), len(s.rows))
+	if err != nil {
+		return errTooWide
+	}
+	if err := file.SetSheetDimension(s.name, "A1:"+corner); err != nil {
+		return err
+	}
 	for _, rule := range s.rules {
 		if err := file.AddDataValidation(s.name, rule); err != nil {
 			return err
@@ -101,7 +111,7 @@ func (s *sheet) write(file *excelize.File, styles []int) error {
 	if err != nil {
 		return err
 	}
-	for i, width := range s.widths {
+	for i, width := range slices.Backward(s.widths) { // excelize saves them in the opposite order
 		if err := stream.SetColWidth(i+1, i+1, width); err != nil {
 			return err
 		}
@@ -109,8 +119,8 @@ func (s *sheet) write(file *excelize.File, styles []int) error {
 	for i, row := range s.rows {
 		cells := make([]any, len(row))
 		for j, c := range row {
-			if j >= excelize.MaxColumns || len(c.formula) > maxFormulaLength {
-				return fmt.Errorf("%w (a sheet has %d columns, and a formula %d letters)", errTooWide, excelize.MaxColumns, maxFormulaLength)
+			if len(c.formula) > maxFormulaLength {
+				return errTooWide
 			}
 			cells[j] = excelize.Cell{StyleID: styles[c.style], Value: c.value, Formula: c.formula}
 		}
