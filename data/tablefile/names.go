@@ -1,8 +1,11 @@
 package tablefile
 
 import (
+	"math"
 	"slices"
 	"strings"
+
+	"example.com/nnctl/data"
 )
 
 // commentNames reports whether the comment just above the table names its columns, as NumPy writes them.
@@ -70,4 +73,43 @@ func (t *top) skipUnits() {
 		t.remark("skipped row %d, which holds units or a rule", t.rows[0].line)
 		t.rows = t.rows[1:]
 	}
+}
+
+// countsUp reports whether a row has names such as 2019, 2020, 2021 or 0, 1, 2, which the next row does not continue.
+func (t *top) countsUp(i int) bool {
+	if i+1 >= len(t.rows) {
+		return false
+	}
+	names, below := t.numbersIn(t.rows[i]), t.numbersIn(t.rows[i+1])
+	if len(names) < 2 || !evenSteps(names) || len(below) > 2 && evenSteps(below) {
+		return false
+	}
+	words, _ := t.evidence(t.rows[i])
+	isYear := func(x float64) bool { return x >= 1800 && x <= 2200 && x == math.Floor(x) }
+	fractions := slices.ContainsFunc(below, func(x float64) bool { return x != math.Floor(x) })
+	years := isYear(names[0]) && names[1] == names[0]+1 && !slices.ContainsFunc(below, isYear)
+	positions := names[0] == 0 && names[1] == 1 && fractions && len(names) > 2
+	if !years && !positions && len(names) < 6 && (words == 0 || len(names) < 3 && names[0] != 0) {
+		return false
+	}
+	t.remark("row %d counts up, so it is read as the header (--header 0 reads it as data)", t.rows[i].line)
+	return true
+}
+
+func (t *top) numbersIn(r row) (numbers []float64) {
+	for at := range r.count {
+		if s, x := classify(t.cell(r, at), data.Notation{}); s.isNumber() {
+			numbers = append(numbers, x)
+		}
+	}
+	return numbers
+}
+
+func evenSteps(xs []float64) bool {
+	for i := 1; i < len(xs); i++ {
+		if step := xs[1] - xs[0]; step == 0 || math.Abs(xs[i]-xs[i-1]-step) > math.Abs(step)/100 {
+			return false
+		}
+	}
+	return true
 }

@@ -119,6 +119,9 @@ func TestGuesses(t *testing.T) {
 		"a,b,c\nx,1,.1\ny,2,.2\nz,2,.1\n,5,.5\n":          "a: x y z _ | b: 1 2 2 5 | c: 0.1 0.2 0.1 0.5",
 		"a,b\n0,1\n1,0\n1,1\n":                            "a: 0 1 1 | b: 1 0 1",
 		"a,b\n\nAnn,1\n\nBo,2\n\nMax,3\n":                 "a: Ann Bo Max | b: 1 2 3",
+		"#x,y\n1,2\n3,4\n":                                "#x: 1 3 | y: 2 4",
+		"#made by\n#units kg\nx y\n1 2\n3 4\n":            "x: 1 3 | y: 2 4",
+		"id,1,2,3\n7,5,2,1\n8,3,1,2\n":                    "id: 7 8 | 1: 5 3 | 2: 2 1 | 3: 1 2",
 		"PARENT,b\n1,2\n":                                 "PARENT: 1 | b: 2",
 	} {
 		if table, err := readText(t, text, data.Format{}, nil); err != nil {

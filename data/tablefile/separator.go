@@ -74,9 +74,10 @@ func isContent(line []byte) bool {
 	return len(bytes.TrimSpace(line)) > 0 && !bytes.HasPrefix(line, []byte("# "))
 }
 
+// lines counts those that can earn points in fit.
 func (s *sample) lines() (n int) {
 	for line := range bytes.Lines(s.text) {
-		if isContent(line) {
+		if isContent(line) && line[0] != '#' {
 			n++
 		}
 	}
