@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,11 +48,9 @@ func roundStep(x float64) float64 {
 // roundTicks marks up to 8 round numbers, and fewer if they are long.
 func roundTicks(low, high float64) []plot.Tick {
 	for most := 7.0; ; most-- {
-		ticks, letters := ticksEvery(roundStep((high-low)/most), low, high), 0
-		for _, tick := range ticks {
-			letters += len(tick.Label) + 1
-		}
-		if letters <= lettersAcross || most == 2 {
+		step := roundStep((high - low) / most)
+		ticks, room := ticksEvery(step, low, high), lettersAcross*step/(high-low)
+		if most == 3 || !slices.ContainsFunc(ticks, func(t plot.Tick) bool { return float64(len(t.Label)+1) > room }) {
 			return ticks
 		}
 	}

@@ -50,6 +50,9 @@ func (r *report) boundary(ctx context.Context) ([]figure, error) {
 		areas = bandRegions(firstTarget(predicted.Numbers, len(e.Targets)), at(firstTarget(g.TrueNumbers, len(e.Targets)), chosen))
 	}
 	f.Caption += " The marks are " + g.some(len(chosen)) + "."
+	if len(e.Classes) > len(hues) {
+		f.Caption += " With so many classes, the colours repeat."
+	}
 	if hidden := len(chosen) - p.visible(); hidden > 0 {
 		f.Caption += fmt.Sprintf(" Not shown: %s with a missing or far-off value.", count(hidden, "row"))
 	}
@@ -106,7 +109,7 @@ func bandRegions(predicted, actual []float64) (areas regions) {
 		areas.actual = append(areas.actual, band(y))
 	}
 	for _, y := range predicted {
-		areas.cells, areas.colors = append(areas.cells, band(y)), append(areas.colors, tint(areas.pens[band(y)].color, 0.35))
+		areas.cells, areas.colors = append(areas.cells, band(y)), append(areas.colors, tint(areas.pens[band(y)].color, 0.25))
 	}
 	areas.crossing = func(from, to int) float64 {
 		border := low + float64(max(areas.cells[from], areas.cells[to]))*step

@@ -60,7 +60,7 @@ func classTable(scores []model.ClassScore, numbered bool) *table {
 
 func confusionTable(e *model.Evaluation) figure {
 	counts, scores := e.Confusion(), e.ByClass()
-	t := &table{Class: "matrix", Header: append([]string{"actual ↓ predicted →"}, e.Labels[:len(counts[0])]...)}
+	t := &table{Class: "matrix", Header: append([]string{"actual\u00a0↓ predicted\u00a0→"}, e.Labels[:len(counts[0])]...)}
 	for class, row := range counts {
 		cells := []any{e.Labels[class]}
 		for _, n := range row {

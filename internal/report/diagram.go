@@ -82,17 +82,31 @@ func (d *diagram) connect(st stage, from, to []string, place func(side, unit int
 			Tip: fmt.Sprintf("%s → %s: %s", from[input], to[unit], plain.Number(float64(w)))}
 		e.X1, e.Y1 = place(0, input)
 		e.X2, e.Y2 = place(1, unit)
-		if d.Edges = append(d.Edges, e); len(st.weights) > mostLabels {
-			continue
-		}
-		along := 30 // in percent: near the end with more units, where the fewest lines meet
-		if st.units > st.inputs {
-			along = 70
-		} else if st.inputs == 1 {
-			along = 50
-		}
-		d.Weights = append(d.Weights, label{X: e.X1 + (e.X2-e.X1)*along/100, Y: e.Y1 + (e.Y2-e.Y1)*along/100, Text: brief(w)})
+		d.Edges = append(d.Edges, e)
 	}
+	d.Weights = append(d.Weights, labelEdges(d.Edges[len(d.Edges)-len(st.weights):], st.weights)...)
+}
+
+// labelEdges writes the weights on their lines, all at the distance along them that leaves the most room
+// between them. It returns nil if they would overlap at any distance.
+func labelEdges(edges []edge, weights []float32) (best []label) {
+	const height, ample = 17, 40
+	widest := height - 1
+	for _, along := range []int{50, 40, 60, 35, 65, 30, 70, 26, 74, 22, 78} { // in percent
+		var labels []label
+		room := ample
+		for i, e := range edges {
+			l := label{X: e.X1 + (e.X2-e.X1)*along/100, Y: e.Y1 + (e.Y2-e.Y1)*along/100, Text: brief(weights[i])}
+			for _, other := range labels {
+				room = min(room, max(l.Y-other.Y, other.Y-l.Y))
+			}
+			labels = append(labels, l)
+		}
+		if room > widest {
+			best, widest = labels, room
+		}
+	}
+	return best
 }
 
 // brief writes a weight in few enough letters to fit in a unit.

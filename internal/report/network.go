@@ -9,11 +9,8 @@ import (
 	"example.com/nnctl/model"
 )
 
-// The largest network that is drawn, and the most weights between two layers that are written on their lines.
-const (
-	mostUnits, mostStages = 16, 5
-	mostLabels            = 12
-)
+// The largest network that is drawn.
+const mostUnits, mostStages = 16, 5
 
 // A stage is a layer with a matrix of weights, and the layers after it that mix no units.
 type stage struct {

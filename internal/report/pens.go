@@ -14,8 +14,8 @@ var (
 	white, faint, grey, ink = rgb(0xffffff), rgb(0xe6e9ee), rgb(0x5b6573), rgb(0x1b2430)
 	// hues are Okabe and Ito's, which colour-blind readers can tell apart, less the yellow that is faint on white.
 	hues = []color.NRGBA{rgb(0x0072b2), rgb(0xd55e00), rgb(0x009e73), rgb(0xcc79a7), rgb(0xe69f00), rgb(0x56b4e9), rgb(0x000000)}
-	// ramp is steps of viridis, which is ordered by lightness.
-	ramp = []color.NRGBA{rgb(0x440154), rgb(0x414487), rgb(0x2a788e), rgb(0x22a884), rgb(0x7ad151), rgb(0xfde725)}
+	// ramp is steps of plasma, which is ordered by lightness.
+	ramp = []color.NRGBA{rgb(0x0d0887), rgb(0x5c01a6), rgb(0x9c179e), rgb(0xcc4778), rgb(0xed7953), rgb(0xfdb42f)}
 
 	dot   = []vg.Point{{}, {}} // a line of no length, with round ends
 	marks = [][]vg.Point{

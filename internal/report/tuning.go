@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -102,21 +103,31 @@ func (t *Tuning) figure(setting int, trials []Trial) figure {
 	c.add("best with each value", dotPen(hues[0], 6), best)
 	c.add("best of all", pen{color: hues[1], width: 0.8, mark: marks[5]}.enlarged(), best[:1])
 	scoreAxis(&c.Y, t.Metric.Name)
-	if !numeric {
-		useNames(&c.X, values, lettersAcross/len(values))
-	} else if useLog(&c.X) {
+	f := figure{Title: t.Settings[setting], Caption: c.settingAxis(values, places, numeric), Picture: c.draw()}
+	if trials[0].Spread > 0 {
+		f.Caption += "A bar reaches one standard deviation each way."
+	}
+	return f
+}
+
+// settingAxis lays a setting's values along the chart. If their names do not fit, it numbers them, and returns the key.
+func (c *chart) settingAxis(values []string, places []float64, numeric bool) (key string) {
+	room := lettersAcross/len(values) - 1
+	if !numeric && !slices.ContainsFunc(values, func(value string) bool { return len(value) > room }) {
+		useNames(&c.X, values, room)
+		return ""
+	}
+	if numeric && useLog(&c.X) {
 		c.XTitle += ", on a log scale"
 	} else if !slices.ContainsFunc(places, func(x float64) bool { return x != math.Round(x) }) {
 		c.X.Tick.Marker = plot.TickerFunc(wholeTicks)
 	}
-	if numeric {
-		pad(&c.X, 0.06)
+	if pad(&c.X, 0.06); !numeric {
+		for i, value := range values[:min(len(values), 2*mostRanked)] {
+			key += fmt.Sprintf("Value %d is %s. ", i, shorten(value, 80))
+		}
 	}
-	f := figure{Title: t.Settings[setting], Picture: c.draw()}
-	if trials[0].Spread > 0 {
-		f.Caption = "A bar reaches one standard deviation each way."
-	}
-	return f
+	return key
 }
 
 // numbersOf returns the values as numbers if all are, and otherwise their positions.
