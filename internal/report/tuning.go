@@ -41,11 +41,11 @@ func (t *Tuning) section() section {
 	if t == nil || len(t.Trials) == 0 {
 		return section{}
 	}
-	s := section{Title: "Tuning", Intro: count(len(t.Trials), "trial") + ", the best first. " + t.Method}
+	s := section{Title: "Tuning", Intro: t.Method}
 	s.Figures = []figure{{Title: "Ranking", Wide: true, Table: t.table(0, mostRanked)}}
 	if len(t.Trials) > mostRanked {
 		rest := t.table(mostRanked, mostListed)
-		s.Figures = append(s.Figures, figure{Title: "The next " + count(len(rest.Rows), "trial"), Wide: true, Folded: true, Table: rest})
+		s.Figures = append(s.Figures, figure{Title: "The next " + count(len(rest.Rows), "candidate"), Wide: true, Folded: true, Table: rest})
 	}
 	scored := slices.DeleteFunc(slices.Clone(t.Trials), func(trial Trial) bool { return trial.Failure != "" })
 	for i := range t.Settings {
@@ -98,7 +98,7 @@ func (t *Tuning) figure(setting int, trials []Trial) figure {
 	c := newChart(t.Settings[setting], t.Metric.Title)
 	c.add("", pen{color: tint(hues[0], 0.35), width: 2}, bars...)
 	if len(points) > len(best) {
-		c.add("other trials", dotPen(grey, 4).faded(0.5), points)
+		c.add("other candidates", dotPen(grey, 4).faded(0.5), points)
 	}
 	c.add("best with each value", dotPen(hues[0], 6), best)
 	c.add("best of all", pen{color: hues[1], width: 0.8, mark: marks[5]}.enlarged(), best[:1])
