@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,6 +72,32 @@ func TestAStepAllocatesNothing(t *testing.T) {
 			}
 			if few, many := allocations(1), allocations(4); many > few {
 				t.Errorf("%s, batch %d: %v allocations in a short epoch, %v in a longer one", name, batch, few, many)
+			}
+		}
+	}
+}
+
+// Some CPUs take a hundred times as long over a denormal number. They would come of saturated
+// units, and of moments and weights that decay without a gradient.
+func TestLateEpochsHoldNoDenormals(t *testing.T) {
+	widths := []int{4, 12, 12, 2}
+	for _, optimizer := range []string{
+		`{"type": "adam", "learning_rate": 0.5}`, `{"type": "adamw", "learning_rate": 0.5, "weight_decay": 0.2}`,
+		`{"type": "rmsprop", "learning_rate": 0.1, "momentum": 0.9}`, `{"type": "sgd", "learning_rate": 0.5, "momentum": 0.9, "weight_decay": 0.05}`,
+	} {
+		for _, activation := range []string{"relu", "sigmoid", "silu"} {
+			spec, err := plainSpec(widths, 8).Set("optimizer="+optimizer, fmt.Sprintf("layers.1=%q", activation))
+			if err != nil {
+				t.Fatal(err)
+			}
+			l := learnerFor(t, spec, widths, 8)
+			for epoch := range 1500 {
+				_, _ = l.train(t.Context())
+				for _, x := range slices.Concat(l.net.Values, l.net.Gradients, l.net.updater.memory) {
+					if size := max(x, -x); size > 0 && size < 0x1p-126 {
+						t.Fatalf("%s with %s: %g in epoch %d", activation, optimizer, x, epoch)
+					}
+				}
 			}
 		}
 	}

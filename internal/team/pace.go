@@ -61,13 +61,16 @@ func (p *pace) turn(mean time.Duration, trying bool) {
 // BeginRound starts one of many like rounds of jobs. Until EndRound, only the
 // calling goroutine may use the team.
 func (t *Team) BeginRound() {
-	t.alone, t.roundStart = t.pace.alone, time.Now()
+	t.roundStart = time.Now()
+	t.alone = t.pace.alone || t.roundStart.Before(t.rest.until)
 }
 
 // EndRound ends what BeginRound began.
 func (t *Team) EndRound() {
 	t.alone = false
-	t.pace.record(time.Since(t.roundStart))
+	if !t.roundStart.Before(t.rest.until) { // a rest says nothing of either way
+		t.pace.record(time.Since(t.roundStart))
+	}
 }
 
 // Threads returns the number of threads that the next job can hope for.

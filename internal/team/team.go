@@ -9,16 +9,9 @@ import (
 	"time"
 )
 
-const (
-	// spinTime is how long a thread waits awake before it sleeps. It spans the
-	// gaps between the jobs of one training step.
-	spinTime = 500 * time.Microsecond
-	// A job that waits longer than stallTime for a worker, and longer than its
-	// own work took, has met a busy machine.
-	stallTime = time.Millisecond
-	// After a stall the caller works alone for restFactor times as long.
-	restFactor = 16
-)
+// spinTime is how long a thread waits awake before it sleeps. It spans the gaps
+// between the jobs of one training step.
+const spinTime = 200 * time.Microsecond
 
 // Job is work in numbered tasks that may run in any order and at once.
 type Job interface {
@@ -32,10 +25,10 @@ type Job interface {
 type Team struct {
 	members []member // members[0] is the caller
 
-	mu        sync.Mutex // held for the length of a job
-	job       Job
-	started   bool
-	restUntil time.Time
+	mu      sync.Mutex // held for the length of a job
+	job     Job
+	started bool
+	rest    rest
 
 	pace       pace
 	alone      bool // in this round
@@ -95,16 +88,14 @@ func (t *Team) share(tasks int, job Job) bool {
 	}
 	defer t.mu.Unlock()
 	start := time.Now()
-	if start.Before(t.restUntil) {
+	if start.Before(t.rest.until) {
 		return false
 	}
 	t.deal(tasks, job)
-	t.work(0)
-	worked := time.Since(start)
+	own := t.work(0)
+	idle := time.Now()
 	t.members[0].await(func() bool { return t.unfinished.Load() == 0 })
-	if waited := time.Since(start) - worked; waited > max(stallTime, worked) {
-		t.restUntil = time.Now().Add(min(restFactor*waited, time.Second))
-	}
+	t.rest.observe(start, idle, time.Now(), own, tasks)
 	t.job = nil
 	return true
 }
@@ -137,8 +128,7 @@ func (t *Team) serve(worker int) {
 }
 
 // work does the worker's own tasks, then those that others have not begun.
-func (t *Team) work(worker int) {
-	var done int64
+func (t *Team) work(worker int) (done int) {
 	for i := range t.members {
 		owner := &t.members[(worker+i)%len(t.members)]
 		for task, ok := owner.take(i == 0); ok; task, ok = owner.take(i == 0) {
@@ -146,7 +136,8 @@ func (t *Team) work(worker int) {
 			done++
 		}
 	}
-	if done > 0 && t.unfinished.Add(-done) == 0 {
+	if done > 0 && t.unfinished.Add(int64(-done)) == 0 {
 		t.members[0].wake()
 	}
+	return done
 }

@@ -76,7 +76,7 @@ func TestIdleWorkersSleepAndWake(t *testing.T) {
 		// No task can end before all three have begun.
 		var begun sync.WaitGroup
 		begun.Add(3)
-		team.restUntil = time.Time{}
+		team.rest = rest{}
 		team.Run(3, jobFunc(func(_, _ int) {
 			begun.Done()
 			begun.Wait()
