@@ -67,18 +67,11 @@ func (m markdown) equations(groups []group) {
 		}
 		var lines []string
 		for _, e := range g.equations {
-			formula, numbers, value := e.sides()
-			line := tex(e.Name) + " &"
-			if formula != "" {
-				line += "= " + tex(formula) + " "
-			}
+			between := " "
 			if g.wide() {
-				lines, line = append(lines, strings.TrimSpace(line)), "&"
+				between = " \\\\\n&"
 			}
-			if numbers != "" {
-				line += "= " + tex(numbers) + " "
-			}
-			lines = append(lines, line+"= "+tex(value))
+			lines = append(lines, tex(e.Name)+" &"+tex(strings.Join(e.stack(), between)))
 		}
 		m.display(lines)
 	}

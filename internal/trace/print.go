@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"example.com/nnctl/internal/plain"
 )
@@ -24,17 +23,6 @@ type page interface {
 	equations(groups []group)
 	// chain writes a weight's gradient as the product of its factors.
 	chain(w Weight)
-}
-
-// A group is some equations under a label.
-type group struct {
-	label     string
-	equations []Equation
-}
-
-// wide reports whether an equation of the group is too long for one line.
-func (g group) wide() bool {
-	return slices.ContainsFunc(g.equations, func(e Equation) bool { return utf8.RuneCountInString(e.Formula+e.Numbers) > 72 })
 }
 
 func (t *Trace) write(p page) {
@@ -131,7 +119,7 @@ func (t *Trace) writeUpdate(p page, weights []Weight) {
 	var names []string
 	for _, w := range weights {
 		rows = append(rows, []string{
-			w.Name, cmp.Or(w.Joins, w.Place), fixed(w.Old), fixed(w.Gradient), fixed(w.Estimate), fixed(w.Change), fixed(w.New),
+			w.Name, cmp.Or(w.Joins, w.Place), fixed(w.Old), fixed(w.Gradient), w.estimate(), fixed(w.Change), fixed(w.New),
 		})
 		checks, names = append(checks, w.Check), append(names, w.Name)
 	}
@@ -191,32 +179,11 @@ func writeSummary(p page, s Step) {
 	var names []string
 	for _, w := range s.Summary.Parameters {
 		rows = append(rows, []string{
-			w.Name, strconv.Itoa(w.Count), fixed(w.Size), fixed(w.GradientSize), fixed(w.ChangeSize), fixed(w.Steepest.Gradient), fixed(w.Steepest.Estimate),
+			w.Name, strconv.Itoa(w.Count), fixed(w.Size), fixed(w.GradientSize), fixed(w.ChangeSize), fixed(w.Steepest.Gradient), w.Steepest.estimate(),
 		})
 		checks, names = append(checks, w.Steepest), append(names, w.Name)
 	}
 	p.table("lrrrrrr", rows)
 	writeVerdicts(p, names, checks)
 	p.say(s.movement())
-}
-
-// sides returns what an equation's name equals: its formula, its numbers and its value. The first
-// two are empty where they would say nothing new.
-func (e Equation) sides() (formula, numbers, value string) {
-	if formula, numbers, value = e.Formula, e.Numbers, short(e.Value); strings.Trim(numbers, "()") == value || numbers == formula {
-		numbers = ""
-	}
-	return formula, numbers, value
-}
-
-// lines returns a weight's factors by name, by formula and by value.
-func (w Weight) lines() (lines [3][]string) {
-	for i, f := range w.Factors {
-		value := short(f.Value)
-		if i > 0 {
-			value = factor(value)
-		}
-		lines[0], lines[1], lines[2] = append(lines[0], f.Name), append(lines[1], factor(f.Formula)), append(lines[2], value)
-	}
-	return lines
 }

@@ -76,16 +76,16 @@ func (t text) equations(groups []group) {
 	for _, g := range groups {
 		label := g.label
 		for _, e := range g.equations {
-			formula, numbers, value := e.sides()
-			stack := []string{equals(formula), equals(numbers), equals(value)}
+			stack := e.stack()
 			if !g.wide() && e.Formula != "" {
 				stack, lines = lines[:1], lines[1:]
 			}
 			name := e.Name
 			for _, line := range stack {
-				if line != "" {
-					rows, label, name = append(rows, []string{label, name, line}), "", ""
+				if !strings.HasPrefix(line, "=") {
+					line = "  " + line
 				}
+				rows, label, name = append(rows, []string{label, name, line}), "", ""
 			}
 		}
 	}
