@@ -5,19 +5,23 @@ import (
 	"strconv"
 	"strings"
 
+	urfave "github.com/urfave/cli/v2"
+
 	"example.com/nnctl/data"
 	"example.com/nnctl/internal/trace"
 	"example.com/nnctl/model"
 )
 
 func traceCommand() command {
+	start := flags{file("spec", "start from the untrained network of a JSON spec `FILE`"), file("model", "start from a saved `MODEL`")}
+	ofSpec := slices.DeleteFunc(specFlags(), func(f urfave.Flag) bool { return f.Names()[0] == "spec" })
 	return command{
 		name: "trace", summary: "show every number of a training step, to check by hand",
 		examples: []string{
 			"nnctl trace --spec examples/lesson/spec.json --data examples/lesson/data.csv",
 			"nnctl trace --model datos.safetensors --data datos.xls --row 7 --steps 3 --markdown",
 		},
-		flags: slices.Concat(flags{modelFlag()}, dataFlags(), specFlags(), flags{
+		flags: slices.Concat(start, dataFlags(), ofSpec, flags{
 			list("row", "step on row `N`, from 1 below the header, or in turn on rows such as 3,1,2; on each in order if absent"),
 			number("steps", "take `N` steps", "one for each --row, or 1"),
 			number("member", "trace network `N` of an ensemble", "1"),
@@ -95,7 +99,7 @@ func (c call) untrainedModel() (*model.Model, *data.Table, error) {
 
 // savedModel loads --model, and lets --set change how it learns, but not what it is.
 func (c call) savedModel() (*model.Model, *data.Table, error) {
-	for _, name := range []string{"target", "task", "ignore", "seed"} {
+	for _, name := range []string{"target", "task", "ignore", "seed", "effort"} {
 		if c.IsSet(name) {
 			return nil, nil, usagef("--%s goes with --spec; a saved model has settled it", name)
 		}
