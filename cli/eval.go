@@ -133,19 +133,13 @@ func classTable(e *model.Evaluation, known int) *plain.Table {
 		header = append(header, label)
 	}
 	t.Add(append(header, "rows", "precision", "recall")...)
-	share := func(x float64, of int) string {
-		if of == 0 {
-			return "-"
-		}
-		return plain.Percent(x)
-	}
 	confusion := e.Confusion()
 	for class, s := range e.ByClass() {
 		row := []any{s.Label}
 		for _, count := range confusion[class][:shown] {
 			row = append(row, count)
 		}
-		t.Add(append(row, s.Rows, share(s.Precision, s.Predicted), share(s.Recall, s.Rows))...)
+		t.Add(append(row, s.Rows, plain.Share(s.Precision, s.Predicted), plain.Share(s.Recall, s.Rows))...)
 	}
 	return t
 }

@@ -37,6 +37,14 @@ func Number(x float64) string {
 // Percent writes a share from 0 to 1.
 func Percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
+// Share is Percent for a share of some rows, and a dash if there are none.
+func Share(share float64, rows int) string {
+	if rows == 0 {
+		return "-"
+	}
+	return Percent(share)
+}
+
 // Score writes the score of the named metric: an accuracy in percent, and others as numbers.
 func Score(metric string, score float64) string {
 	if strings.HasSuffix(metric, "accuracy") {

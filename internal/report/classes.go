@@ -43,17 +43,11 @@ func (r *report) classes(boundary []figure) section {
 
 func classTable(scores []model.ClassScore, numbered bool) *table {
 	t := &table{Header: []string{"class", "rows", "precision", "recall", "F1"}}
-	share := func(x float64, of int) string {
-		if of == 0 {
-			return undefined
-		}
-		return plain.Percent(x)
-	}
 	for i, s := range scores {
 		if numbered {
 			s.Label = fmt.Sprintf("%d. %s", i+1, s.Label)
 		}
-		t.add(s.Label, s.Rows, share(s.Precision, s.Predicted), share(s.Recall, s.Rows), fmt.Sprintf("%.3f", s.F1))
+		t.add(s.Label, s.Rows, plain.Share(s.Precision, s.Predicted), plain.Share(s.Recall, s.Rows), fmt.Sprintf("%.3f", s.F1))
 	}
 	return t
 }

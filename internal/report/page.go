@@ -87,7 +87,7 @@ func percent(x, most float64) int {
 	return 0
 }
 
-const undefined = "–"
+const undefined = "-"
 
 func score(metric string, x float64) string {
 	if math.IsNaN(x) {

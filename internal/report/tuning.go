@@ -67,7 +67,7 @@ func (t *Tuning) table(from, to int) *table {
 		}
 		row := []any{from + i + 1, result}
 		for _, value := range trial.Values {
-			row = append(row, cell{Text: value, Class: "value"})
+			row = append(row, shorten(value, 120))
 		}
 		if trial.Parameters > 0 {
 			ranking.add(append(row, trial.Parameters)...)
