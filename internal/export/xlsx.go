@@ -55,8 +55,10 @@ func looks() []excelize.Style {
 	}
 }
 
-// maxFormulaLength is Excel's limit.
-const maxFormulaLength = 8192
+const (
+	columnWidth      = 14   // in letters
+	maxFormulaLength = 8192 // Excel's limit
+)
 
 var errTooWide = fmt.Errorf("the model is too wide for a workbook, where a row has %d cells and a formula %d letters; export it as .onnx",
 	excelize.MaxColumns, maxFormulaLength)
@@ -104,7 +106,7 @@ func (s *sheet) write(file *excelize.File, styles []int) error {
 			return err
 		}
 	}
-	if err := file.SetSheetProps(s.name, &excelize.SheetPropsOptions{DefaultColWidth: new(14.0)}); err != nil {
+	if err := file.SetSheetProps(s.name, &excelize.SheetPropsOptions{DefaultColWidth: new(float64(columnWidth))}); err != nil {
 		return err
 	}
 	stream, err := file.NewStreamWriter(s.name)
@@ -124,9 +126,19 @@ func (s *sheet) write(file *excelize.File, styles []int) error {
 			}
 			cells[j] = excelize.Cell{StyleID: styles[c.style], Value: c.value, Formula: c.formula}
 		}
-		if err := stream.SetRow(fmt.Sprint("A", i+1), cells); err != nil {
+		if err := stream.SetRow(fmt.Sprint("A", i+1), cells, excelize.RowOpts{Height: height(row)}); err != nil {
 			return err
 		}
 	}
 	return stream.Flush()
+}
+
+// height makes room for a title, or for headers of two lines. It is 0 for an ordinary row.
+func height(row []cell) float64 {
+	for _, c := range row {
+		if text, _ := c.value.(string); c.style == titleStyle || c.style == headerStyle && len(text) > columnWidth {
+			return 32
+		}
+	}
+	return 0
 }
