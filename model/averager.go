@@ -27,6 +27,12 @@ type averager struct {
 	temperature float64
 	logits      bool // stop before the last layer
 	idle        sync.Pool
+	// alone serves blocks while only one goroutine runs them. A pool that has been used keeps its
+	// whole model past the next garbage collection, so many short runs would pile up.
+	alone struct {
+		sync.Mutex
+		*worker
+	}
 }
 
 // A worker is one goroutine's networks.
@@ -48,6 +54,24 @@ func (a *averager) borrow() (*worker, error) {
 	if w, ok := a.idle.Get().(*worker); ok {
 		return w, nil
 	}
+	return a.newWorker()
+}
+
+func (a *averager) borrowForBlock() (w *worker, giveBack func(), err error) {
+	if !a.alone.TryLock() {
+		w, err = a.borrow()
+		return w, func() { a.idle.Put(w) }, err
+	}
+	if a.alone.worker == nil {
+		if a.alone.worker, err = a.newWorker(); err != nil {
+			a.alone.Unlock()
+			return nil, nil, err
+		}
+	}
+	return a.alone.worker, a.alone.Unlock, nil
+}
+
+func (a *averager) newWorker() (*worker, error) {
 	w := &worker{output: make([]float32, a.model.Encoding.Outputs)}
 	for _, values := range a.members {
 		net, err := a.model.newSequential(values, blockRows)
@@ -138,11 +162,11 @@ func (a *averager) run(ctx context.Context, ex *examples, rows []int, inParallel
 }
 
 func (a *averager) runBlock(ex *examples, rows []int, output []float32, losses []float64) error {
-	w, err := a.borrow()
+	w, giveBack, err := a.borrowForBlock()
 	if err != nil {
 		return err
 	}
-	defer a.idle.Put(w)
+	defer giveBack()
 	b := w.nets[0].Batch(len(rows))
 	ex.load(b, rows)
 	a.forward(w, b, output, losses)
