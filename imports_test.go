@@ -15,6 +15,7 @@ var floors = [][]string{
 	{"cli"},
 	{"internal/tune"},
 	{"internal/export", "internal/report", "internal/trace", "data/tablefile"},
+	{"internal/wording"},
 	{"model"},
 	{"loss", "optim"},
 	{"layer"},
