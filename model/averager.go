@@ -95,13 +95,13 @@ func (a *averager) forward(w *worker, first *Batch, output []float32, losses []f
 			copy(layer.Floats(b.Input), layer.Floats(first.Input))
 			copy(layer.Floats(b.Target), layer.Floats(first.Target))
 		}
-		b.Pass.Forward(0, last-1)
+		b.Forward(0, last-1)
 		result := layer.Floats(b.Logits)
 		if !a.logits {
 			if a.temperature != 1 {
 				kernel.Scale(result, result, float32(1/a.temperature))
 			}
-			b.Pass.Forward(last-1, last)
+			b.Forward(last-1, last)
 			result = layer.Floats(b.Output)
 		}
 		kernel.AddScaled(output, result, float32(share))

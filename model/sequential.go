@@ -68,7 +68,7 @@ func (s *Sequential) Step(b *Batch, rateFactor float64) float64 {
 
 // Forward runs the layers and the loss, and returns the weighted sum of the rows' losses.
 func (s *Sequential) Forward(b *Batch) float64 {
-	b.Pass.Forward(0, len(s.Layers))
+	b.Forward(0, len(s.Layers))
 	s.loss.Evaluate(&b.Batch)
 	sum := 0.0
 	for r, rowLoss := range b.Losses {
@@ -89,7 +89,7 @@ func (s *Sequential) Backward(b *Batch) {
 	} else if b.Rows > 1 {
 		kernel.Scale(layer.Floats(b.Gradient), layer.Floats(b.Gradient), 1/float32(b.Rows))
 	}
-	b.Pass.Backward(s.top)
+	b.Backward(s.top)
 }
 
 // Update has the optimizer change the weights by Gradients.

@@ -74,6 +74,9 @@ func softplusAVX2(y []float32, x []float32)
 func softplusGradAVX2(dx []float32, dy []float32, at []float32)
 
 //go:noescape
+func dropoutAVX2(y []float32, x []float32, seed uint32, limit float32, factor float32)
+
+//go:noescape
 func sgdAVX2(w []float32, g []float32, rate float32, decay float32)
 
 //go:noescape

@@ -1922,6 +1922,102 @@ skip3:
 	VZEROUPPER
 	RET
 
+DATA laneNumbers<>+0(SB)/4, $0x00000000
+DATA laneNumbers<>+4(SB)/4, $0x00000001
+DATA laneNumbers<>+8(SB)/4, $0x00000002
+DATA laneNumbers<>+12(SB)/4, $0x00000003
+DATA laneNumbers<>+16(SB)/4, $0x00000004
+DATA laneNumbers<>+20(SB)/4, $0x00000005
+DATA laneNumbers<>+24(SB)/4, $0x00000006
+DATA laneNumbers<>+28(SB)/4, $0x00000007
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $32
+
+// func dropoutAVX2(y []float32, x []float32, seed uint32, limit float32, factor float32)
+// Requires: AVX, AVX2
+TEXT ·dropoutAVX2(SB), NOSPLIT, $0-60
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS limit+52(FP), Y0
+	VBROADCASTSS factor+56(FP), Y1
+	VBROADCASTSS seed+48(FP), Y2
+	VPADDD       laneNumbers<>+0(SB), Y2, Y2
+	MOVQ         y_len+8(FP), DX
+	XORL         BX, BX
+	MOVQ         DX, SI
+	ANDQ         $-8, SI
+	JEQ          skip1
+	PCALIGN      $0x40
+
+loop2:
+	VPSRLD    $0x10, Y2, Y3
+	VXORPS    Y3, Y2, Y3
+	VPMULLD   x7feb352d<>+0(SB), Y3, Y3
+	VPSRLD    $0x0f, Y3, Y4
+	VXORPS    Y4, Y3, Y3
+	VPMULLD   x846ca68b<>+0(SB), Y3, Y3
+	VPSRLD    $0x08, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS    $0x15, Y0, Y3, Y3
+	VMOVUPS   (CX)(BX*4), Y4
+	VANDPS    Y1, Y3, Y3
+	VMULPS    Y3, Y4, Y3
+	VMOVUPS   Y3, (AX)(BX*4)
+	VPADDD    x00000008<>+0(SB), Y2, Y2
+	ADDQ      $0x08, BX
+	CMPQ      BX, SI
+	JLT       loop2
+
+skip1:
+	CMPQ BX, DX
+	JGE  skip3
+
+loop4:
+	VPSRLD    $0x10, Y2, Y3
+	VXORPS    Y3, Y2, Y3
+	VPMULLD   x7feb352d<>+0(SB), Y3, Y3
+	VPSRLD    $0x0f, Y3, Y4
+	VXORPS    Y4, Y3, Y3
+	VPMULLD   x846ca68b<>+0(SB), Y3, Y3
+	VPSRLD    $0x08, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS    $0x15, Y0, Y3, Y3
+	VMOVSS    (CX)(BX*4), X4
+	VANDPS    Y1, Y3, Y3
+	VMULPS    Y3, Y4, Y3
+	VMOVSS    X3, (AX)(BX*4)
+	VPADDD    x00000001<>+0(SB), Y2, Y2
+	ADDQ      $0x01, BX
+	CMPQ      BX, DX
+	JLT       loop4
+
+skip3:
+	VZEROUPPER
+	RET
+
+DATA x7feb352d<>+0(SB)/8, $0x7feb352d7feb352d
+DATA x7feb352d<>+8(SB)/8, $0x7feb352d7feb352d
+DATA x7feb352d<>+16(SB)/8, $0x7feb352d7feb352d
+DATA x7feb352d<>+24(SB)/8, $0x7feb352d7feb352d
+GLOBL x7feb352d<>(SB), RODATA|NOPTR, $32
+
+DATA x846ca68b<>+0(SB)/8, $0x846ca68b846ca68b
+DATA x846ca68b<>+8(SB)/8, $0x846ca68b846ca68b
+DATA x846ca68b<>+16(SB)/8, $0x846ca68b846ca68b
+DATA x846ca68b<>+24(SB)/8, $0x846ca68b846ca68b
+GLOBL x846ca68b<>(SB), RODATA|NOPTR, $32
+
+DATA x00000008<>+0(SB)/8, $0x0000000800000008
+DATA x00000008<>+8(SB)/8, $0x0000000800000008
+DATA x00000008<>+16(SB)/8, $0x0000000800000008
+DATA x00000008<>+24(SB)/8, $0x0000000800000008
+GLOBL x00000008<>(SB), RODATA|NOPTR, $32
+
+DATA x00000001<>+0(SB)/8, $0x0000000100000001
+DATA x00000001<>+8(SB)/8, $0x0000000100000001
+DATA x00000001<>+16(SB)/8, $0x0000000100000001
+DATA x00000001<>+24(SB)/8, $0x0000000100000001
+GLOBL x00000001<>(SB), RODATA|NOPTR, $32
+
 // func sgdAVX2(w []float32, g []float32, rate float32, decay float32)
 // Requires: AVX, FMA3
 TEXT ·sgdAVX2(SB), NOSPLIT, $0-56
@@ -4330,12 +4426,6 @@ loop11:
 skip10:
 	VZEROUPPER
 	RET
-
-DATA x00000001<>+0(SB)/8, $0x0000000100000001
-DATA x00000001<>+8(SB)/8, $0x0000000100000001
-DATA x00000001<>+16(SB)/8, $0x0000000100000001
-DATA x00000001<>+24(SB)/8, $0x0000000100000001
-GLOBL x00000001<>(SB), RODATA|NOPTR, $32
 
 // func forwardRowAVX2(f *Affine, x *float32, y *float32)
 // Requires: AVX, FMA3

@@ -74,6 +74,9 @@ func softplusAVX512(y []float32, x []float32)
 func softplusGradAVX512(dx []float32, dy []float32, at []float32)
 
 //go:noescape
+func dropoutAVX512(y []float32, x []float32, seed uint32, limit float32, factor float32)
+
+//go:noescape
 func sgdAVX512(w []float32, g []float32, rate float32, decay float32)
 
 //go:noescape

@@ -2415,6 +2415,115 @@ skip4:
 	VZEROUPPER
 	RET
 
+DATA laneNumbers<>+0(SB)/4, $0x00000000
+DATA laneNumbers<>+4(SB)/4, $0x00000001
+DATA laneNumbers<>+8(SB)/4, $0x00000002
+DATA laneNumbers<>+12(SB)/4, $0x00000003
+DATA laneNumbers<>+16(SB)/4, $0x00000004
+DATA laneNumbers<>+20(SB)/4, $0x00000005
+DATA laneNumbers<>+24(SB)/4, $0x00000006
+DATA laneNumbers<>+28(SB)/4, $0x00000007
+DATA laneNumbers<>+32(SB)/4, $0x00000008
+DATA laneNumbers<>+36(SB)/4, $0x00000009
+DATA laneNumbers<>+40(SB)/4, $0x0000000a
+DATA laneNumbers<>+44(SB)/4, $0x0000000b
+DATA laneNumbers<>+48(SB)/4, $0x0000000c
+DATA laneNumbers<>+52(SB)/4, $0x0000000d
+DATA laneNumbers<>+56(SB)/4, $0x0000000e
+DATA laneNumbers<>+60(SB)/4, $0x0000000f
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
+
+// func dropoutAVX512(y []float32, x []float32, seed uint32, limit float32, factor float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·dropoutAVX512(SB), NOSPLIT, $0-60
+	CMPQ y_len+8(FP), $0x40
+	JGT  skip1
+	JMP  ·dropoutAVX2+0(SB)
+
+skip1:
+	MOVQ         y_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS limit+52(FP), Z0
+	VBROADCASTSS factor+56(FP), Z1
+	VBROADCASTSS seed+48(FP), Z2
+	VPADDD       laneNumbers<>+0(SB), Z2, Z2
+	MOVQ         y_len+8(FP), DX
+	XORL         BX, BX
+	MOVQ         DX, SI
+	ANDQ         $-16, SI
+	JEQ          skip2
+	PCALIGN      $0x40
+
+loop3:
+	VBROADCASTSS x7feb352d<>+0(SB), Z3
+	VPSRLD       $0x10, Z2, Z4
+	VXORPS       Z4, Z2, Z4
+	VPMULLD      Z3, Z4, Z3
+	VBROADCASTSS x846ca68b<>+0(SB), Z4
+	VPSRLD       $0x0f, Z3, Z5
+	VXORPS       Z5, Z3, Z3
+	VPMULLD      Z4, Z3, Z3
+	VPSRLD       $0x08, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VCMPPS       $0x15, Z0, Z3, K1
+	VMOVUPS      (CX)(BX*4), Z3
+	VMOVUPS.Z    Z1, K1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (AX)(BX*4)
+	VBROADCASTSS x00000010<>+0(SB), Z3
+	VPADDD       Z3, Z2, Z2
+	ADDQ         $0x10, BX
+	CMPQ         BX, SI
+	JLT          loop3
+
+skip2:
+	CMPQ         BX, DX
+	JGE          skip4
+	MOVQ         $0x0000ffff, SI
+	NEGQ         DX
+	ANDQ         $0x0f, DX
+	SHRXQ        DX, SI, SI
+	KMOVW        SI, K1
+	VBROADCASTSS x7feb352d<>+0(SB), Z3
+	VPSRLD       $0x10, Z2, Z4
+	VXORPS       Z4, Z2, Z4
+	VPMULLD      Z3, Z4, Z3
+	VBROADCASTSS x846ca68b<>+0(SB), Z4
+	VPSRLD       $0x0f, Z3, Z5
+	VXORPS       Z5, Z3, Z3
+	VPMULLD      Z4, Z3, Z3
+	VPSRLD       $0x08, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VCMPPS       $0x15, Z0, Z3, K2
+	VMOVUPS.Z    (CX)(BX*4), K1, Z0
+	VMOVUPS.Z    Z1, K2, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(BX*4)
+	VBROADCASTSS x00000010<>+0(SB), Z0
+	VPADDD       Z0, Z2, Z2
+
+skip4:
+	VZEROUPPER
+	RET
+
+DATA x7feb352d<>+0(SB)/8, $0x7feb352d7feb352d
+DATA x7feb352d<>+8(SB)/8, $0x7feb352d7feb352d
+DATA x7feb352d<>+16(SB)/8, $0x7feb352d7feb352d
+DATA x7feb352d<>+24(SB)/8, $0x7feb352d7feb352d
+GLOBL x7feb352d<>(SB), RODATA|NOPTR, $32
+
+DATA x846ca68b<>+0(SB)/8, $0x846ca68b846ca68b
+DATA x846ca68b<>+8(SB)/8, $0x846ca68b846ca68b
+DATA x846ca68b<>+16(SB)/8, $0x846ca68b846ca68b
+DATA x846ca68b<>+24(SB)/8, $0x846ca68b846ca68b
+GLOBL x846ca68b<>(SB), RODATA|NOPTR, $32
+
+DATA x00000010<>+0(SB)/8, $0x0000001000000010
+DATA x00000010<>+8(SB)/8, $0x0000001000000010
+DATA x00000010<>+16(SB)/8, $0x0000001000000010
+DATA x00000010<>+24(SB)/8, $0x0000001000000010
+GLOBL x00000010<>(SB), RODATA|NOPTR, $32
+
 // func sgdAVX512(w []float32, g []float32, rate float32, decay float32)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·sgdAVX512(SB), NOSPLIT, $0-56

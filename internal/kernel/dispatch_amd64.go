@@ -32,6 +32,7 @@ func useAVX2() {
 	silu, siluGrad = siluAVX2, siluGradAVX2
 	gelu, geluGrad = geluAVX2, geluGradAVX2
 	softplus, softplusGrad = softplusAVX2, softplusGradAVX2
+	dropout = dropoutAVX2
 	subtractMax, normalize, softmaxGrad = subtractMaxAVX2, normalizeAVX2, softmaxGradAVX2
 	crossEntropy = crossEntropyAVX2
 
@@ -61,6 +62,7 @@ func useAVX512() {
 	silu, siluGrad = siluAVX512, siluGradAVX512
 	gelu, geluGrad = geluAVX512, geluGradAVX512
 	softplus, softplusGrad = softplusAVX512, softplusGradAVX512
+	dropout = dropoutAVX512
 
 	sgd, momentum, adam = sgdAVX512, momentumAVX512, adamAVX512
 	rmsProp, rprop = rmsPropAVX512, rpropAVX512

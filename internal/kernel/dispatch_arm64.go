@@ -17,6 +17,7 @@ func init() {
 	silu, siluGrad = siluNEON, siluGradNEON
 	gelu, geluGrad = geluNEON, geluGradNEON
 	softplus, softplusGrad = softplusNEON, softplusGradNEON
+	dropout = dropoutNEON
 	subtractMax, normalize, softmaxGrad = subtractMaxNEON, normalizeNEON, softmaxGradNEON
 	crossEntropy = crossEntropyNEON
 
@@ -55,6 +56,7 @@ func geluNEON(y, x []float32)
 func geluGradNEON(dx, dy, x []float32)
 func softplusNEON(y, x []float32)
 func softplusGradNEON(dx, dy, x []float32)
+func dropoutNEON(y, x []float32, seed uint32, limit, factor float32)
 func subtractMaxNEON(y, x []float32, width int)
 func normalizeNEON(y []float32, width int)
 func softmaxGradNEON(dx, dy, y []float32, width int)

@@ -120,6 +120,7 @@ func usePlainGo(t testing.TB) {
 	swap(t, &normalize, normalizeGo)
 	swap(t, &softmaxGrad, softmaxGradGo)
 	swap(t, &crossEntropy, crossEntropyGo)
+	swap(t, &dropout, dropoutGo)
 	swap(t, &sgd, sgdGo)
 	swap(t, &momentum, momentumGo)
 	swap(t, &adam, adamGo)

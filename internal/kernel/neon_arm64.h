@@ -36,6 +36,10 @@
 #define CLEAR(d)        ENCODE(0x6f00e400, 0, 0, d)    // MOVI
 
 // On four int32.
+#define IADD(a, b, d) ENCODE(0x4ea08400, a, b, d)
+#define IMUL(a, b, d) ENCODE(0x4ea09c00, a, b, d)
+#define XOR(a, b, d)  ENCODE(0x6e201c00, a, b, d) // EOR
+#define USHR(a, n, d) ENCODE(0x6f000400, a, 64-(n), d)
 #define ISUB(a, b, d) ENCODE(0x6ea08400, a, b, d)
 #define SHL(a, n, d)  ENCODE(0x4f005400, a, 32+(n), d)
 #define SSHR(a, n, d) ENCODE(0x4f000400, a, 64-(n), d)

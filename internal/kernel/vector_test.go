@@ -70,3 +70,20 @@ func TestGather(t *testing.T) {
 		}
 	})
 }
+
+// Package layer tests that the choices are as good as random.
+func TestDropoutChoosesAsItsTwinDoes(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		rng := newRand()
+		for _, n := range lengths {
+			x, got, want := normals(t, rng, n), normals(t, rng, n), make([]float32, n)
+			for _, seed := range []uint32{rng.Uint32(), 1<<32 - 5} {
+				Dropout(got, x, seed, 0.75)
+				dropoutGo(want, x, seed, 0.75*(1<<24), 4)
+				if !sameBits(got, want) {
+					t.Fatalf("%d elements from seed %d: got %v, want %v", n, seed, got, want)
+				}
+			}
+		}
+	})
+}

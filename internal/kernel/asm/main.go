@@ -37,6 +37,7 @@ func main() {
 
 	vectors()
 	activations()
+	dropout()
 	steps()
 	strips()
 	sparse()
