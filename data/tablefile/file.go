@@ -62,7 +62,7 @@ func openFile(in *input, format data.Format, schema data.Schema) (*file, error) 
 		f.close()
 		return nil, f.failure(err)
 	}
-	f.notes = append(f.notes, f.layout.remarks...)
+	f.notes = append(f.notes, f.remarks...)
 	return f, nil
 }
 

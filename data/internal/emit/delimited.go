@@ -8,8 +8,11 @@ import (
 	"example.com/nnctl/data/internal/value"
 )
 
-// CSV and TSV are the formats of text.
-var CSV, TSV Format = delimited(','), delimited('\t')
+// The formats of text.
+var (
+	CSV Format = delimited(',')
+	TSV Format = delimited('\t')
+)
 
 // delimited is a separator. Every cell is followed by one, and the last becomes the line's end.
 type delimited byte

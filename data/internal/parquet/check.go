@@ -113,7 +113,7 @@ func (c *checker) checkPage(h *pageHeader, column *parquet.Column) (err error) {
 	}
 	switch h.Type {
 	case format.DictionaryPage:
-		if d := h.Dictionary; int(d.Values) > 8*len(page) || d.Encoding != format.Plain && d.Encoding != format.PlainDictionary {
+		if d := h.Dictionary; int(d.Values) > 8*len(page) || d.Encoding != format.Plain && d.Encoding != oldDictionary {
 			return errLength
 		}
 		return nil

@@ -12,13 +12,15 @@ import (
 	"example.com/nnctl/data/internal/grid"
 )
 
+const oldDictionary = format.PlainDictionary //nolint:staticcheck // It is deprecated, but many writers still use it.
+
 // checkValues checks the encodings in which a few bytes can stand for many values.
 func checkValues(page []byte, encoding format.Encoding, values int32) (err error) {
 	if len(page) == 0 {
 		return nil
 	}
 	switch encoding {
-	case format.PlainDictionary, format.RLEDictionary:
+	case oldDictionary, format.RLEDictionary:
 		return checkRuns(page[1:], uint64(page[0]), values)
 	case format.RLE:
 		return checkRuns(page[4:], 1, values)
