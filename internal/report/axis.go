@@ -11,11 +11,12 @@ import (
 
 // widen gives an axis a range that can be divided, if it has no value or only one.
 func widen(a *plot.Axis) {
+	const negligible = 1e-100
 	if a.Min > a.Max {
 		a.Min, a.Max = 0, 1
 	}
-	if size := max(math.Abs(a.Min), math.Abs(a.Max)); a.Max-a.Min <= size*1e-12 {
-		if size == 0 {
+	if size := max(math.Abs(a.Min), math.Abs(a.Max)); a.Max-a.Min <= max(size*1e-12, negligible) {
+		if size <= negligible {
 			size = 10
 		}
 		a.Min, a.Max = a.Min-size/10, a.Max+size/10
