@@ -215,7 +215,7 @@ func TestBadCandidatesAreRefusedAtOnce(t *testing.T) {
 	l := newLab(t)
 	for axis, want := range map[string]string{
 		"layers.2.units=1,2,3":      "with layers.2.units=2: ",
-		"layers.1=tanh,tahn":        `did you mean "tanh"`,
+		"layers.1=tanh,tanj":        `did you mean "tanh"`,
 		"data.target=y,a":           "different targets",
 		"data.split.order=file":     "the same rows",
 		"data.kinds.a=categorical":  "read once",
