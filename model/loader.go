@@ -7,8 +7,8 @@ import (
 	"example.com/nnctl/layer"
 )
 
-// bandInputs is the fewest inputs that are worth a thread's while to fetch.
-const bandInputs = 1 << 12
+// The fewest inputs that are worth a thread's while to copy, and to encode from a table too large to cache.
+const bandCopied, bandEncoded = 1 << 12, 1 << 8
 
 // A loader fills a learner's batches. In a large one each thread fetches the band of rows that it
 // will go on to work with.
@@ -24,16 +24,22 @@ type loader struct {
 
 func (l *loader) load(b *Batch, rows []int) {
 	inputs := layer.Floats(b.Input)
-	switch {
-	case len(rows) == 1 && l.from.inputs != nil:
+	cached := l.from.inputs != nil
+	if cached && len(rows) == 1 {
 		copyRow(inputs, l.from.inputs, rows[0])
 		copyRow(layer.Floats(b.Target), l.from.targets, rows[0])
-	case len(inputs) < 2*bandInputs || l.threads < 2:
-		l.from.load(b, rows)
-	default:
-		l.batch, l.picks, l.bands = b, rows, min(l.threads, len(rows), len(inputs)/bandInputs)
-		l.network.Parallel(l.bands, l)
+		return
 	}
+	band := bandEncoded
+	if cached {
+		band = bandCopied
+	}
+	if l.bands = min(l.threads, len(rows), len(inputs)/band); l.bands < 2 {
+		l.from.load(b, rows)
+		return
+	}
+	l.batch, l.picks = b, rows
+	l.network.Parallel(l.bands, l)
 }
 
 // Do fills one band.
