@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,8 +51,8 @@ func (b bench) read(path string) []byte {
 // signal starts a command, and sends it a signal as soon as ready says so.
 func (b bench) signal(cmd *exec.Cmd, ready func() bool, signal os.Signal) (status int) {
 	b.check(cmd.Start())
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan string)
+	go func() { ended <- fmt.Sprint(cmd.Wait()) }()
 	for !ready() {
 		select {
 		case err := <-ended:
