@@ -3,7 +3,6 @@ package emit
 
 import (
 	"io"
-	"strconv"
 
 	"example.com/nnctl/data/internal/grid"
 )
@@ -21,12 +20,4 @@ type Format interface {
 	AppendLabel(text []byte, label string) ([]byte, error)
 	AppendFloat32(text []byte, x float32) []byte
 	EndRow(text []byte) []byte
-}
-
-func shortest(text []byte, x float32) []byte {
-	format := byte('g')
-	if size := max(x, -x); size >= 1e-4 && size < 1e21 {
-		format = 'f'
-	}
-	return strconv.AppendFloat(text, float64(x), format, -1, 32)
 }
