@@ -45,6 +45,17 @@ func (f *Feature) Span() (start, end int) { return f.start, f.start + f.width }
 // Width returns the number of the network's inputs.
 func (e *Encoding) Width() int { return e.width }
 
+// Ranks lists the inputs that are ranks. See [NumberCode].
+func (e *Encoding) Ranks() []int {
+	ranks := []int{}
+	for _, f := range e.Features {
+		if f.Number != nil && len(f.Number.Edges) > 0 {
+			ranks = append(ranks, f.start+f.width-1)
+		}
+	}
+	return ranks
+}
+
 // InputNames names each of the network's inputs, as in "age", "age missing" and "port=Cherbourg".
 func (e *Encoding) InputNames() []string {
 	names := make([]string, 0, e.width)
@@ -89,13 +100,9 @@ func (e *Encoding) prepareInputs() error {
 		return errors.New("the features do not match the columns")
 	}
 	e.width = 0
-	bins := 0
 	for i, field := range fields {
 		f := &e.Features[i]
-		if f.Number != nil {
-			bins += len(f.Number.BinMeans)
-		}
-		if f.field, f.start = field, e.width; bins > spareWidth || !f.prepare() {
+		if f.field, f.start = field, e.width; !f.prepare() {
 			return fmt.Errorf("the code of column %q is not valid", field.Name)
 		}
 		if e.width += f.width; e.width > MaxWidth {

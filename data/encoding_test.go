@@ -30,16 +30,31 @@ func TestScalings(t *testing.T) {
 
 func TestRecipeFollowsItsFormulas(t *testing.T) {
 	e := fit(problem(data.Spec{Scale: data.Robust, Clip: 3, Bins: 2}, numbers("x", 0, 1, 2, 4, 10, nan), labels("y", "a|b|a|b|a|b")))
-	equal(t, e.InputNames(), []string{"x", "x missing", "x bin 1", "x bin 2"})
-	// The median is 2, the quartiles 1 and 4, the edges 0, 2 and 10, and the bins' means 0.7 and 0.25.
+	equal(t, e.InputNames(), []string{"x", "x missing", "x rank"})
+	equal(t, e.Ranks(), []int{2})
+	// The median is 2, the quartiles 1 and 4, and the edges 0, 4 and 10.
 	near(t, inputs(e, table(numbers("x", 11, nan, 1, -1e300))), []float32{
-		3 / math.Sqrt2, 0, 0.3 * 0.3, 0.75 * 0.3,
-		0, 1, 0.3 * 0.3, -0.25 * 0.3,
-		float32(-3 / math.Sqrt(82)), 0, -0.2 * 0.3, -0.25 * 0.3,
-		-3, 0, -0.7 * 0.3, -0.25 * 0.3,
+		3 / math.Sqrt2, 0, 1,
+		0, 1, -0.5,
+		float32(-3 / math.Sqrt(82)), 0, -0.75,
+		-3, 0, -1,
 	})
 	sparse := fit(problem(data.Spec{Scale: data.Robust}, numbers("x", 0, 0, 0, 0, 8), labels("y", "a|b|a|b|a")))
 	equal(t, sparse.Features[0].Number.Scale, data.Scale{Factor: 0.25})
+}
+
+func TestACommonValueLeavesTheBinsToTheOthers(t *testing.T) {
+	x, y := make([]float64, 4000), make([]float64, 4000)
+	for i := range 400 {
+		x[i], y[i] = float64(i+1), 0.5
+	}
+	edges := fit(problem(recipe, numbers("x", x...), numbers("y", y...))).Features[0].Number.Edges
+	equal(t, len(edges), 17)
+	for i := 1; i < len(edges); i++ {
+		if width := edges[i] - edges[i-1]; width < 12 || width > 28 {
+			t.Errorf("bin %d of %v is far from even", i, edges)
+		}
+	}
 }
 
 func TestOnlyTrainingRowsAreFitted(t *testing.T) {
@@ -104,12 +119,6 @@ func TestThousandsOfLabelsStayNarrowAndUseful(t *testing.T) {
 	if squares/levels > 0.12 { // ten rows a level leave 1/11
 		t.Errorf("the effects miss the true shifts by a mean square of %v", squares/levels)
 	}
-}
-
-func TestWideTablesGetFewerInputsAColumn(t *testing.T) {
-	random := seeded(1)
-	columns := generate(1001, func(i int) *data.Column { return noise(string(rune('一'+i)), 40, random) })
-	equal(t, fit(problem(recipe, columns...)).Width(), 3*1000)
 }
 
 func TestDatesHaveATrendAndTheSeasonsThatTheyCover(t *testing.T) {

@@ -8,14 +8,16 @@ import (
 	"slices"
 )
 
-// spareWidth is how many inputs a table's bins may add, and likewise its categories, before each column gets fewer.
-const spareWidth = 2048
+const (
+	spareWidth  = 2048 // the inputs that a table's categories may add, before each column gets fewer
+	fewestInBin = 20   // rows, unless even bins would have fewer
+)
 
 // A fitter fits the codes of columns on the training rows.
 type fitter struct {
 	*Problem
 	train            []int
-	bins, categories int
+	categories       int
 	numbers, weights []float64 // the present values of the column at hand
 }
 
@@ -49,13 +51,10 @@ func FitInputs(p *Problem, train []int) (*Encoding, error) {
 }
 
 func newFitter(p *Problem, train []int) *fitter {
-	inputs := p.Schema.With(Input)
-	labelled := len(slices.DeleteFunc(slices.Clone(inputs), func(f Field) bool { return f.Kind != Categorical }))
-	numeric := len(slices.DeleteFunc(inputs, func(f Field) bool { return !f.Kind.holdsNumbers() }))
+	labelled := len(slices.DeleteFunc(p.Schema.With(Input), func(f Field) bool { return f.Kind != Categorical }))
 	return &fitter{
 		Problem:    p,
 		train:      train,
-		bins:       min(p.Spec.Bins, spareWidth/max(numeric, 1)),
 		categories: cmp.Or(p.Spec.MaxCategories, min(max(spareWidth/max(labelled, 1), 8), 128)),
 	}
 }
@@ -86,7 +85,7 @@ func (f *fitter) fitNumber(c *Column) *NumberCode {
 		return code
 	}
 	var sorted []float64
-	if f.Spec.Scale == Robust || f.bins > 1 {
+	if f.Spec.Scale == Robust || f.Spec.Bins > 1 {
 		sorted = sortedSample(f.numbers)
 	}
 	switch {
@@ -101,8 +100,8 @@ func (f *fitter) fitNumber(c *Column) *NumberCode {
 	if c.Kind == Date {
 		code.Periods = seasons(f.numbers, s.Max-s.Min)
 	}
-	if f.bins > 1 {
-		code.fitBins(sorted, f.bins, f.Spec.BinScale)
+	if f.Spec.Bins > 1 {
+		code.Edges = binEdges(sorted, f.Spec.Bins)
 	}
 	return code
 }
@@ -115,24 +114,37 @@ func spanning(center, spread float64) Scale {
 	return Scale{Center: center, Factor: 1 / spread}
 }
 
-// fitBins puts the edges at quantiles. Equal values merge their bins, and a single bin would only repeat the number.
-func (c *NumberCode) fitBins(sorted []float64, bins int, scale float64) {
-	edges := make([]float64, bins+1)
-	for i := range edges {
-		edges[i] = sorted[(i*(len(sorted)-1)+bins/2)/bins]
-	}
-	if edges = slices.Compact(edges); len(edges) < 3 {
-		return
-	}
-	c.Edges, c.BinScale, c.BinMeans = edges, scale, make([]float64, len(edges)-1)
+// binEdges cuts sorted numbers into about that many bins of equal count. A common value, such as the 0 in a column
+// of mostly 0, counts for one bin at most, which leaves the other bins to the other values.
+// It returns nil for a single bin, which would only repeat the number.
+func binEdges(sorted []float64, bins int) []float64 {
+	values, counts := sorted[:1:1], []float64{0}
 	for _, x := range sorted {
-		bin := binOf(edges, x)
-		c.BinMeans[bin] += rise(edges[bin], edges[bin+1], x)
+		if x != values[len(values)-1] {
+			values, counts = append(values, x), append(counts, 0)
+		}
+		counts[len(counts)-1]++
 	}
-	for i := range c.BinMeans {
-		through, _ := slices.BinarySearch(sorted, math.Nextafter(edges[i+1], math.Inf(1)))
-		c.BinMeans[i] = (c.BinMeans[i] + float64(len(sorted)-through)) / float64(len(sorted))
+	size := float64(len(sorted)) / float64(bins)
+	least := min(size, fewestInBin)
+	for range 8 { // each round comes nearer to the size that makes so many bins
+		total := 0.0
+		for _, count := range counts {
+			total += min(count, size)
+		}
+		size = max(total/float64(bins), least)
 	}
+	edges, filled := []float64{values[0]}, 0.0
+	for i := 1; i < len(values); i++ {
+		filled += (min(counts[i-1], size) + min(counts[i], size)) / 2
+		if i == len(values)-1 || filled >= 0.999*size && len(edges) < bins {
+			edges, filled = append(edges, values[i]), max(filled-size, 0)
+		}
+	}
+	if len(edges) < 3 {
+		return nil
+	}
+	return edges
 }
 
 // Lengths of time, in seconds.

@@ -21,34 +21,22 @@ func (s Scale) valid() bool { return finite(s.Center, s.Factor) && s.Factor > 0 
 //   - z = (x − Center) × Factor, or if Clip is above 0, z / √(1 + (z/Clip)²);
 //   - if Flag is set, 1 for a missing value and otherwise 0;
 //   - for each of Periods, the sine and the cosine of 2π·x/period;
-//   - for each bin i, (r − BinMeans[i]) × BinScale, where r rises from 0 at Edges[i] to 1 at Edges[i+1],
-//     and is level outside them.
+//   - if there are Edges, the rank: −1 up to the first edge, 1 from the last, and in between a line through
+//     even steps from edge to edge.
 type NumberCode struct {
 	Scale
-	Fill     float64   `json:"fill"`
-	Clip     float64   `json:"clip,omitempty"`
-	Flag     bool      `json:"flag,omitempty"`
-	Periods  []float64 `json:"periods,omitempty"`
-	Edges    []float64 `json:"edges,omitempty"`
-	BinMeans []float64 `json:"bin_means,omitempty"`
-	BinScale float64   `json:"bin_scale,omitempty"`
-
-	// steps holds the inputs of all bins for an x at each bin's lower edge, so that one copy writes them.
-	steps []float32
+	Fill    float64   `json:"fill"`
+	Clip    float64   `json:"clip,omitempty"`
+	Flag    bool      `json:"flag,omitempty"`
+	Periods []float64 `json:"periods,omitempty"`
+	Edges   []float64 `json:"edges,omitempty"`
 }
 
 func (c *NumberCode) prepare() (width int, ok bool) {
-	bins := len(c.BinMeans)
-	ok = c.valid() && c.Clip >= 0 && bins <= maxBins && finite(c.Fill) && c.accepts(c.Fill) &&
-		(len(c.Edges) == bins+1 || bins+len(c.Edges) == 0) &&
+	ok = c.valid() && c.Clip >= 0 && len(c.Edges) != 1 && len(c.Edges) <= maxBins+1 && finite(c.Fill) && c.accepts(c.Fill) &&
 		!slices.ContainsFunc(c.Periods, func(period float64) bool { return !(period >= 1) })
-	c.steps = make([]float32, 0, bins*bins)
-	for bin := 0; ok && bin < bins; bin++ {
-		ok = c.Edges[bin] < c.Edges[bin+1] &&
-			finite(c.Edges[bin+1]-c.Edges[bin], float64(c.binInput(bin, 0)), float64(c.binInput(bin, 1)))
-		for i := range bins {
-			c.steps = append(c.steps, c.binInput(i, indicator(i < bin)))
-		}
+	for i := 1; ok && i < len(c.Edges); i++ {
+		ok = c.Edges[i-1] < c.Edges[i] && finite(c.Edges[i]-c.Edges[i-1])
 	}
 	return len(c.inputNames("")), ok
 }
@@ -61,8 +49,8 @@ func (c *NumberCode) inputNames(column string) []string {
 	for _, period := range c.Periods {
 		names = append(names, fmt.Sprintf("%s sin %.4g d", column, period/day), fmt.Sprintf("%s cos %.4g d", column, period/day))
 	}
-	for i := range c.BinMeans {
-		names = append(names, fmt.Sprintf("%s bin %d", column, i+1))
+	if len(c.Edges) > 0 {
+		names = append(names, column+" rank")
 	}
 	return names
 }
@@ -103,21 +91,20 @@ func (c *NumberCode) put(dst []float32, stride int, numbers []float64) {
 		}
 		next += 2
 	}
-	if len(c.BinMeans) > 0 {
-		c.putBins(dst[next:], stride, numbers)
+	if len(c.Edges) > 0 {
+		c.putRanks(dst[next:], stride, numbers)
 	}
 }
 
-func (c *NumberCode) putBins(dst []float32, stride int, numbers []float64) {
+func (c *NumberCode) putRanks(dst []float32, stride int, numbers []float64) {
 	var found [tileRows]uint8
 	for i, x := range numbers {
 		found[i] = uint8(binOf(c.Edges, x))
 	}
-	bins := len(c.BinMeans)
+	step := 2 / float64(len(c.Edges)-1)
 	for i, x := range numbers {
-		bin, inputs := int(found[i]), dst[i*stride:][:bins]
-		copy(inputs, c.steps[bin*bins:])
-		inputs[bin] = c.binInput(bin, rise(c.Edges[bin], c.Edges[bin+1], x))
+		bin := int(found[i])
+		dst[i*stride] = float32((float64(bin)+rise(c.Edges[bin], c.Edges[bin+1], x))*step - 1)
 	}
 }
 
@@ -127,10 +114,6 @@ func (c *NumberCode) putPlain(dst *float32, x float64) {
 		x = c.Fill
 	}
 	*dst = float32(c.apply(x))
-}
-
-func (c *NumberCode) binInput(bin int, r float64) float32 {
-	return float32((r - c.BinMeans[bin]) * c.BinScale)
 }
 
 func clip(z, limit float64) float64 {

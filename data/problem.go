@@ -127,7 +127,7 @@ func (p *Problem) convert(position int, kind Kind) (*Column, error) {
 func (p *Problem) chooseInputs() error {
 	if p.exact && (p.Spec.Bins > 0 || p.Spec.Scale == Unscaled && p.Spec.Clip > 0) {
 		p.note("each number is exactly one input, so data.bins has no effect, nor has data.clip without scaling")
-		p.Spec.Bins, p.Spec.BinScale = 0, 0
+		p.Spec.Bins = 0
 	}
 	if p.Spec.Scale == Unscaled {
 		p.Spec.Clip = 0

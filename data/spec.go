@@ -17,8 +17,7 @@ type Spec struct {
 	Weight        string  `json:"weight,omitempty" doc:"a column that says how much each row counts"`
 	Scale         Scaling `json:"scale,omitempty" enum:"standard,minmax,robust,none" doc:"how numbers are scaled; standard if absent from a spec with layers"`
 	Clip          float64 `json:"clip,omitempty" min:"0" doc:"squeezes scaled numbers smoothly between -clip and clip; 0 is off"`
-	Bins          int     `json:"bins,omitempty" min:"0" max:"256" doc:"adds a piecewise-linear code of each number over this many quantile bins; 0 is off"`
-	BinScale      float64 `json:"bin_scale,omitempty" min:"0" doc:"multiplies the piecewise-linear code; 0.3 if absent"`
+	Bins          int     `json:"bins,omitempty" min:"0" max:"256" doc:"adds each number's rank, from -1 to 1, by this many quantile bins; 0 is off"`
 	MaxCategories int     `json:"max_categories,omitempty" min:"0" max:"65536" doc:"the most categories of a column that get an input each; if absent, 128, or fewer in a wide table"`
 	Split         *Split  `json:"split,omitempty" doc:"how the rows are shared between training, validation and test"`
 	Format
@@ -44,10 +43,7 @@ const (
 	Unscaled Scaling = "none"
 )
 
-const (
-	defaultBinScale = 0.3
-	maxBins         = 256
-)
+const maxBins = 256
 
 // Names lists columns by name, or by position from 1. In JSON it is one name or position, or a list of them.
 type Names []string
@@ -92,9 +88,6 @@ func (Names) JSONSchema() string {
 // withDefaults returns a checked copy of s that is safe to change.
 func (s Spec) withDefaults() (Spec, error) {
 	s.Scale = cmp.Or(s.Scale, Standard)
-	if s.Bins > 0 {
-		s.BinScale = cmp.Or(s.BinScale, defaultBinScale)
-	}
 	if s.Split != nil {
 		s.Split = new(*s.Split)
 	}
@@ -105,8 +98,8 @@ func (s Spec) withDefaults() (Spec, error) {
 		return s, fmt.Errorf("data.scale: %q is not standard, minmax, robust or none", s.Scale)
 	case s.Bins > maxBins:
 		return s, fmt.Errorf("data.bins: %d is past the limit of %d", s.Bins, maxBins)
-	case !(min(s.Clip, s.BinScale) >= 0) || min(s.Bins, s.MaxCategories) < 0:
-		return s, errors.New("data: clip, bins, bin_scale and max_categories cannot be negative")
+	case !(s.Clip >= 0) || min(s.Bins, s.MaxCategories) < 0:
+		return s, errors.New("data: clip, bins and max_categories cannot be negative")
 	}
 	return s, nil
 }

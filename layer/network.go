@@ -13,6 +13,8 @@ import (
 // Config says what a network is for.
 type Config struct {
 	Inputs int
+	// Ranks, unless nil, lists the inputs that are ranks of numbers. See [Setup.Ranks].
+	Ranks []int
 	// MaxRows is the number of rows in the largest batch.
 	MaxRows  int
 	Training bool

@@ -23,6 +23,7 @@ type recording struct {
 func TestLayersMatchPyTorch(t *testing.T) {
 	parttest.Recorded(t, "layers", replay, map[string]func(*testing.T){
 		"dropout":  testDropout,
+		"curves":   testCurves,
 		"low_rank": func(t *testing.T) { layertest.Check(t, &LowRank{Rank: 1}) }, // the package's example
 	})
 }

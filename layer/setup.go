@@ -35,6 +35,15 @@ func (s *Setup) Rand() *rand.Rand { return s.net.random }
 // MaxRows returns the number of rows in the largest batch.
 func (s *Setup) MaxRows() int { return s.net.config.MaxRows }
 
+// Ranks lists the layer's inputs that are the ranks of numeric columns, which run evenly from −1 to 1.
+// It is nil if that is not known: for any layer but the first, and without data.bins.
+func (s *Setup) Ranks() []int {
+	if s.path != "layers.0" {
+		return nil
+	}
+	return s.net.config.Ranks
+}
+
 // Scratch returns room for width numbers in each row of the largest batch.
 func (s *Setup) Scratch(width int) []float32 {
 	if !s.reserve(width) {

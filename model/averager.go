@@ -47,7 +47,7 @@ func (m *Model) averager(temperature float64, members ...[]float32) *averager {
 
 // newSequential sets the layers up to predict. With nil values they get zeros.
 func (m *Model) newSequential(values []float32, rows int) (*Sequential, error) {
-	return NewSequential(m.Spec, layer.Config{Inputs: m.Encoding.Width(), MaxRows: rows, Values: values, Blank: true})
+	return NewSequential(m.Spec, m.Config(layer.Config{MaxRows: rows, Values: values, Blank: true}))
 }
 
 func (a *averager) borrow() (*worker, error) {

@@ -42,13 +42,13 @@ type learner struct {
 }
 
 func newLearner(m *Model, ex *examples, rows data.Parts, config layer.Config) (*learner, error) {
-	config.Inputs, config.Training = m.Encoding.Width(), true
+	config.Training = true
 	config.MaxRows = min(m.Spec.Training.BatchSize, len(rows.Train))
 	training, err := part.Clone("training", m.Spec.Training) // a schedule may cache
 	if err != nil {
 		return nil, err
 	}
-	net, err := NewSequential(m.Spec, config)
+	net, err := NewSequential(m.Spec, m.Config(config))
 	if err != nil {
 		return nil, err
 	}

@@ -79,6 +79,14 @@ func (m *Model) Parameters() int {
 	return n * len(m.Members)
 }
 
+// Config completes a config with what the model's layers must know of their inputs.
+func (m *Model) Config(c layer.Config) layer.Config {
+	if c.Inputs = m.Encoding.Width(); m.Spec.Data.Bins > 0 {
+		c.Ranks = m.Encoding.Ranks()
+	}
+	return c
+}
+
 // Shape names the network by its widths, as in "2-3-1". Layers that mix no inputs do not count.
 func (m *Model) Shape() string {
 	shape := fmt.Sprint(m.Widths[0])

@@ -2,6 +2,8 @@ package model
 
 import (
 	"cmp"
+	"math"
+	"strconv"
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/layer"
@@ -19,38 +21,141 @@ const (
 	Thorough Effort = "thorough"
 )
 
+// A budget is what an effort buys for a table of ordinary size.
+type budget struct {
+	units, folds int
+	length       float64 // multiplies the number of epochs
+}
+
+var budgets = map[Effort]budget{
+	Quick:    {units: 64, folds: 4, length: 0.4},
+	Standard: {units: 96, folds: 6, length: 1},
+	Thorough: {units: 192, folds: 10, length: 1.5},
+}
+
+const (
+	fewestToHoldOut = 12     // rows; with fewer, a fold says nothing and each row is needed
+	manyRows        = 100000 // from here on, width pays better than members
+)
+
+// A recipe chooses a network and its training by the size of the table. docs/recipe.md gives the reasons.
+type recipe struct {
+	budget
+	*data.Problem
+	rows             float64 // to train on
+	columns, numeric int
+}
+
 // withRecipe fills in what a spec without layers leaves open. The result is an ordinary spec.
 func withRecipe(s Spec, p *data.Problem) Spec {
-	rows := len(p.Rows)
-	p.Spec.Scale = cmp.Or(s.Data.Scale, data.Robust)
-	if p.Spec.Scale != data.Unscaled {
-		p.Spec.Clip, p.Spec.Bins = cmp.Or(s.Data.Clip, 3), cmp.Or(s.Data.Bins, min(16, rows/200))
-		p.Spec.BinScale = cmp.Or(s.Data.BinScale, 0.3)
-	}
-	s.Data = p.Spec
-
-	s.Layers = []layer.Layer{&layer.Scale{}}
-	for range 3 {
-		s.Layers = append(s.Layers, &layer.Dense{Units: 96, Init: layer.Normal{}, BiasInit: layer.Normal{Std: 1}}, layer.SiLU{})
-	}
-	if p.Spec.Task == data.Classification {
-		s.Layers = append(s.Layers, &layer.Dense{Units: len(p.Classes), Init: layer.Zeros{}}, layer.Softmax{})
-		s.Loss = cmp.Or[loss.Loss](s.Loss, loss.CrossEntropy{LabelSmoothing: 0.05})
-		s.Training.Calibrate = true
-	} else {
-		s.Layers = append(s.Layers, &layer.Dense{Units: len(p.Spec.Target), Init: layer.Zeros{}})
-	}
-	t := &s.Training
+	r := newRecipe(p, cmp.Or(s.Effort, Standard))
+	r.encode(s.Data)
+	s.Effort, s.Data, s.Layers = "", p.Spec, r.layers()
 	if s.Optimizer == nil {
 		s.Optimizer = &optim.AdamW{LearningRate: 0.1, Moments: optim.Moments{Beta2: 0.95}, WeightDecay: new(0.02)}
-		t.Groups = append(t.Groups, Group{Match: "factor", Rate: new(6.0)}, Group{Match: "weight", ByFanIn: true}, Group{Match: "bias", Rate: new(0.1), Decay: new(0.0)})
+		s.Training.Groups = append(r.groups(), s.Training.Groups...)
 	}
-	t.Schedule = cmp.Or[optim.Schedule](t.Schedule, &optim.Cycles{})
-	t.BatchSize = cmp.Or(t.BatchSize, min(128, max(rows/8, 8)))
-	steps := rows*4/5/t.BatchSize + 1
-	length := map[Effort]int{Quick: 1, Standard: 4, Thorough: 16}[cmp.Or(s.Effort, Standard)]
-	t.MaxEpochs = cmp.Or(t.MaxEpochs, min(max(48, 1200/steps), 6000/steps)*length/4+1)
-	s.Effort = ""
-	s.Ensemble = cmp.Or(s.Ensemble, &Ensemble{Folds: min(5, max(rows, 2))})
+	if r.Classes != nil {
+		s.Loss = cmp.Or[loss.Loss](s.Loss, loss.CrossEntropy{LabelSmoothing: 0.02})
+	}
+	r.pace(&s.Training, s.Optimizer)
+	if r.rows < fewestToHoldOut && s.Ensemble == nil {
+		r.holdNothingOut(&s.Data)
+		return s
+	}
+	s.Ensemble = cmp.Or(s.Ensemble, &Ensemble{Folds: r.folds})
+	s.Training.EarlyStopping = cmp.Or(s.Training.EarlyStopping, &EarlyStopping{Patience: max(s.Training.MaxEpochs/3, 5)})
+	s.Training.Calibrate = s.Training.Calibrate || r.Classes != nil
 	return s
+}
+
+func newRecipe(p *data.Problem, effort Effort) *recipe {
+	r := &recipe{budget: budgets[effort], Problem: p, rows: float64(len(p.Rows))}
+	if split := p.Spec.Split; split != nil && split.Train > 0 {
+		r.rows = math.Ceil(r.rows * split.Train)
+	}
+	for _, field := range p.Schema.With(data.Input) {
+		if r.columns++; field.Kind == data.Numeric || field.Kind == data.Date {
+			r.numeric++
+		}
+	}
+	if r.rows >= manyRows {
+		r.units, r.folds = 2*r.units, max(r.folds/4*2, 4)
+	}
+	return r
+}
+
+// encode sets what the given data section leaves open.
+func (r *recipe) encode(given data.Spec) {
+	d := &r.Spec
+	if d.Scale = cmp.Or(given.Scale, data.Robust); d.Scale == data.Unscaled {
+		return
+	}
+	d.Clip = cmp.Or(d.Clip, 3)
+	if bins := int(min(r.rows/20, max(16, min(r.rows/100, 48), math.Sqrt(r.rows)/8), 128)); bins > 1 && r.numeric > 0 {
+		d.Bins = cmp.Or(d.Bins, bins)
+	}
+}
+
+func (r *recipe) layers() (layers []layer.Layer) {
+	if r.Spec.Bins > 0 {
+		layers = append(layers, &layer.Curves{Units: min(max(128/max(r.numeric, 1), 1), 4), Pieces: r.Spec.Bins})
+	}
+	layers = append(layers, &layer.Scale{})
+	for range 3 {
+		layers = append(layers, &layer.Dense{Units: r.units, Init: layer.Normal{}, BiasInit: layer.Normal{Std: 1}}, layer.SiLU{})
+		if r.rows < manyRows {
+			layers = append(layers, &layer.Dropout{Rate: new(0.1)})
+		}
+	}
+	if r.Classes == nil {
+		return append(layers, &layer.Dense{Units: len(r.Spec.Target), Init: layer.Zeros{}})
+	}
+	return append(layers, &layer.Dense{Units: len(r.Classes), Init: layer.Zeros{}}, layer.Softmax{})
+}
+
+// groups has the inputs' factors learn fast, under a penalty that grows with the columns that might
+// be noise. The curves learn slowly unless there are rows enough to place their bends.
+func (r *recipe) groups() []Group {
+	groups := []Group{
+		{Match: "factor", Rate: new(6.0), L1: rounded(3e-4 * float64(min(r.columns, 60)) / math.Sqrt(r.rows+300))},
+		{Match: "weight", ByFanIn: true},
+		{Match: "bias", Rate: new(0.1), Decay: new(0.0)},
+	}
+	if r.Spec.Bins > 0 {
+		groups = append(groups, Group{Match: "rise", Rate: new(rounded(min(max(r.rows/4000, 0.2), 3)))})
+	}
+	return groups
+}
+
+// pace sets the batches, the epochs and the schedule. Epochs grow fewer past 20,000 rows, but more
+// slowly than the rows grow, so a larger table always gets more work.
+func (r *recipe) pace(t *Training, o optim.Optimizer) {
+	stepsInEpoch := 1.0
+	if _, ok := o.(optim.FullBatch); !ok {
+		size := min(max(int(r.rows)/8, 8), 128)
+		if r.rows >= manyRows {
+			size = 512
+		}
+		t.BatchSize = cmp.Or(t.BatchSize, size)
+		stepsInEpoch = math.Ceil(r.rows * (1 - 1/float64(r.folds)) / float64(t.BatchSize))
+	}
+	epochs := max(40*min(math.Pow(20000/r.rows, 0.4), 1), 1000/stepsInEpoch)
+	t.MaxEpochs = cmp.Or(t.MaxEpochs, int(math.Ceil(epochs*r.length)))
+	t.Schedule = cmp.Or[optim.Schedule](t.Schedule, optim.Cosine{WarmupEpochs: float64(t.MaxEpochs) / 20, Floor: 0.1})
+	t.AverageEpochs = cmp.Or(t.AverageEpochs, float64(t.MaxEpochs)/10)
+}
+
+// holdNothingOut has one network learn from all the rows, unless the spec shares them out itself.
+func (r *recipe) holdNothingOut(d *data.Spec) {
+	if d.Split = cmp.Or(d.Split, &data.Split{}); d.Split.Train+d.Split.Validation+d.Split.Test == 0 {
+		d.Split.Train = 1
+		r.Notes = append(r.Notes, "there are too few rows to hold any out, so the score says nothing about new rows")
+	}
+}
+
+// rounded keeps two digits, for a spec that reads well.
+func rounded(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64)
+	return x
 }

@@ -15,11 +15,13 @@ import (
 	"example.com/nnctl/optim"
 )
 
-// A Group changes the learning rate or the weight decay of some parameters. Groups that overlap multiply.
+// A Group changes the learning rate or the penalties of some parameters. Where groups overlap, their
+// factors multiply.
 type Group struct {
 	Match   string   `json:"match" required:"true" doc:"a parameter's name or a piece of it, such as bias, layers.0 or layers.0.weight"`
 	Rate    *float64 `json:"rate" min:"0" doc:"multiplies the learning rate; 0 freezes"`
 	Decay   *float64 `json:"decay" min:"0" doc:"multiplies the weight decay"`
+	L1      float64  `json:"l1" min:"0" doc:"adds this times the sign of a weight to its gradient, which holds the useless ones at 0"`
 	ByFanIn bool     `json:"by_fan_in" doc:"trains a matrix as if the layer divided it by √inputs, so that one rate suits all widths"`
 }
 
@@ -46,7 +48,7 @@ type span struct {
 	depth      float64 // how far into its parameter it starts, from 0 to 1
 }
 
-type factors struct{ rate, decay float64 }
+type factors struct{ rate, decay, l1 float64 }
 
 func newUpdater(network *layer.Network, spec Spec) (*updater, error) {
 	size := len(network.Gradients)
@@ -91,11 +93,12 @@ func checkGroups(groups []Group, params []*layer.Param) error {
 }
 
 func factorsOf(p *layer.Param, groups []Group) factors {
-	f := factors{1, 1}
+	f := factors{rate: 1, decay: 1}
 	for _, g := range groups {
 		if !g.matches(p) {
 			continue
 		}
+		f.l1 += g.L1
 		if g.Rate != nil {
 			f.rate *= *g.Rate
 		}
@@ -140,6 +143,11 @@ func (u *updater) update(rateFactor float64) {
 func (u *updater) Do(task, _ int) {
 	s := &u.spans[task]
 	s.Step, s.RateFactor = u.steps, s.rate*u.rate
+	if s.l1 > 0 {
+		for i, w := range s.Weights {
+			s.Gradients[i] += float32(s.l1) * float32(cmp.Compare(w, 0))
+		}
+	}
 	u.optimizer.Update(&s.Span)
 }
 

@@ -39,7 +39,7 @@ func newPlan(m *model.Model) (*plan, error) {
 }
 
 func describeNetwork(m *model.Model, member *model.Member, x *formula.Array) (*formula.Array, error) {
-	net, err := layer.NewNetwork(m.Spec.Layers, layer.Config{Inputs: x.Width, MaxRows: 1, Values: member.Values})
+	net, err := layer.NewNetwork(m.Spec.Layers, m.Config(layer.Config{MaxRows: 1, Values: member.Values}))
 	if err != nil {
 		return nil, err
 	}

@@ -58,13 +58,13 @@ func encodeNumber(c *data.NumberCode, given *formula.Array) *formula.Array {
 	for _, period := range c.Periods {
 		parts = append(parts, x.Mul(formula.Const(2*math.Pi/period)).Add(formula.Const(0, math.Pi/2)).Sin())
 	}
-	if bins := len(c.BinMeans); bins > 0 {
+	if bins := len(c.Edges) - 1; bins > 0 {
 		widths := make([]float64, bins)
 		for i := range widths {
 			widths[i] = c.Edges[i+1] - c.Edges[i]
 		}
 		rise := clamp(x.Sub(formula.Const(c.Edges[:bins]...)).Div(formula.Const(widths...)), 0, 1)
-		parts = append(parts, rise.Sub(formula.Const(c.BinMeans...)).Mul(formula.Const(c.BinScale)))
+		parts = append(parts, rise.Named("how far through each bin").Sum().Mul(formula.Const(2/float64(bins))).Sub(one))
 	}
 	return formula.Join(parts...)
 }

@@ -24,9 +24,7 @@ type network struct {
 }
 
 func newNetwork(m *model.Model, member *model.Member) (*network, error) {
-	s, err := model.NewSequential(m.Spec, layer.Config{
-		Inputs: m.Encoding.Width(), MaxRows: 1, Training: true, InputGradient: true, Seed: m.Spec.Seed,
-	})
+	s, err := model.NewSequential(m.Spec, m.Config(layer.Config{MaxRows: 1, Training: true, InputGradient: true, Seed: m.Spec.Seed}))
 	if err != nil {
 		return nil, err
 	}
