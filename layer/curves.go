@@ -70,15 +70,19 @@ func (l *Curves) Setup(s *Setup, inputs int) (int, error) {
 
 // locate returns the piece that x is in, and how far along it, from 0 to 1.
 func (l *Curves) locate(x float32) (piece int, along float32) {
-	along = (min(max(x, -1), 1) + 1) / 2 * float32(l.Pieces)
-	if along > 0 { // and so not NaN
-		piece = min(int(along), l.Pieces-1)
+	if x < -1 {
+		x = -1
+	} else if x > 1 {
+		x = 1
 	}
+	along = (x + 1) / 2 * float32(l.Pieces)
+	piece = int(min(uint(int(along)), uint(l.Pieces-1))) // unsigned, so that even NaN gets a piece
 	return piece, along - float32(piece)
 }
 
-// ends returns a table's numbers for the curves of the j-th bent input, at both ends of a piece.
-func (l *Curves) ends(t knotTable, j, piece int) (left, right []float32) {
+// ends returns the heights of the curves of the j-th bent input, at both ends of a piece.
+func (l *Curves) ends(j, piece int) (left, right []float32) {
+	t := l.knots
 	at := piece*t.curves + j*l.Units
 	return t.numbers[at:][:l.Units], t.numbers[at+t.curves:][:l.Units]
 }
@@ -99,14 +103,18 @@ func (l *Curves) Forward(x, y *tensor.Dense) {
 	l.plot()
 	for r := range Rows(x) {
 		in, out := Row(x, r), Row(y, r)
-		out = out[copy(out, in):]
-		for j, i := range l.bent {
-			piece, along := l.locate(in[i])
-			left, right := l.ends(l.knots, j, piece)
-			heights := out[j*l.Units:][:len(left)]
-			for u, height := range left {
-				heights[u] = height + along*(right[u]-height)
-			}
+		l.lookUp(out[copy(out, in):], in)
+	}
+}
+
+// lookUp is Forward for the curves of one row.
+func (l *Curves) lookUp(heights, x []float32) {
+	knots, curves, curve := l.knots.numbers, l.knots.curves, 0
+	for _, i := range l.bent {
+		piece, along := l.locate(x[i])
+		for end := curve + l.Units; curve < end; curve++ {
+			left := piece*curves + curve
+			heights[curve] = knots[left] + along*(knots[left+curves]-knots[left])
 		}
 	}
 }
@@ -116,15 +124,7 @@ func (l *Curves) Backward(x, _, dy, dx *tensor.Dense) {
 	clear(l.pulls.numbers)
 	for r := range Rows(x) {
 		in := Row(x, r)
-		out := Row(dy, r)[len(in):]
-		for j, i := range l.bent {
-			piece, along := l.locate(in[i])
-			left, right := l.ends(l.pulls, j, piece)
-			for u, pull := range out[j*l.Units:][:len(left)] {
-				left[u] += pull - along*pull
-				right[u] += along * pull
-			}
-		}
+		l.pull(Row(dy, r)[len(in):], in)
 		if dx != nil {
 			l.backwardInputs(in, Row(dy, r), Row(dx, r))
 		}
@@ -137,13 +137,26 @@ func (l *Curves) Backward(x, _, dy, dx *tensor.Dense) {
 	}
 }
 
+// pull adds the gradients of one row's curves to the knots.
+func (l *Curves) pull(dy, x []float32) {
+	pulls, curves, curve := l.pulls.numbers, l.pulls.curves, 0
+	for _, i := range l.bent {
+		piece, along := l.locate(x[i])
+		for end := curve + l.Units; curve < end; curve++ {
+			left, pull := piece*curves+curve, dy[curve]
+			pulls[left] += pull - along*pull
+			pulls[left+curves] += along * pull
+		}
+	}
+}
+
 // backwardInputs computes, for one row, dx = dy + Σ dy · the curve's slope.
 func (l *Curves) backwardInputs(x, dy, dx []float32) {
 	dy = dy[copy(dx, dy):]
 	for j, i := range l.bent {
 		if -1 < x[i] && x[i] < 1 {
 			piece, _ := l.locate(x[i])
-			left, right := l.ends(l.knots, j, piece)
+			left, right := l.ends(j, piece)
 			for u := range left {
 				dx[i] += dy[j*l.Units+u] * (right[u] - left[u]) * float32(l.Pieces) / 2
 			}
@@ -162,7 +175,7 @@ func (l *Curves) Formula(x *formula.Array) (*formula.Array, Layer) {
 	for j, i := range l.bent {
 		first, rises := make([]float64, l.Units), make([]float64, l.Units*l.Pieces)
 		for piece := l.Pieces - 1; piece >= 0; piece-- {
-			left, right := l.ends(l.knots, j, piece)
+			left, right := l.ends(j, piece)
 			for u := range left {
 				first[u], rises[u*l.Pieces+piece] = float64(left[u]), float64(right[u]-left[u])
 			}

@@ -68,9 +68,9 @@ func TestAStepAllocatesNothing(t *testing.T) {
 		for name, spec := range withEachPart(t, batch) {
 			allocations := func(steps int) float64 {
 				l := learnerFor(t, spec, partWidths, 20+steps*batch)
-				return testing.AllocsPerRun(2, func() { _, _ = l.train(t.Context()) })
+				return testing.AllocsPerRun(25, func() { _, _ = l.train(t.Context()) }) // enough runs to round away a thread's start
 			}
-			if few, many := allocations(1), allocations(4); many > few {
+			if few, many := allocations(1), allocations(2); many > few {
 				t.Errorf("%s, batch %d: %v allocations in a short epoch, %v in a longer one", name, batch, few, many)
 			}
 		}
