@@ -69,6 +69,19 @@ func TestAWorkbookOpensWithAPredictedRow(t *testing.T) {
 	}
 }
 
+func TestAModelAlwaysGivesTheSameWorkbook(t *testing.T) {
+	m := train(t, `["passed"]`, `"layers": [{"type": "dense", "units": 1}, "sigmoid"]`)
+	files := map[string]bool{}
+	for range 10 {
+		var file strings.Builder
+		must(0, Workbook(&file, m))(t)
+		files[file.String()] = true
+	}
+	if len(files) != 1 {
+		t.Errorf("ten exports gave %d different files", len(files))
+	}
+}
+
 func TestAWorkbookRefusesWhatItCannotHold(t *testing.T) {
 	for layers, want := range map[string]string{
 		`{"type": "dense", "units": 710}, {"type": "dense", "units": 710}`: "a workbook takes up to 500000",

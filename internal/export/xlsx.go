@@ -1,6 +1,9 @@
 package export
 
 import (
+	"archive/zip"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -85,7 +88,27 @@ func (b *book) write(w io.Writer) (err error) {
 			return err
 		}
 	}
-	return file.Write(w)
+	return writeInOrder(w, file)
+}
+
+// writeInOrder sorts the parts of the archive, as excelize zips streamed sheets in a random order.
+func writeInOrder(w io.Writer, file *excelize.File) error {
+	zipped, err := file.WriteToBuffer()
+	if err != nil {
+		return err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(zipped.Bytes()), int64(zipped.Len()))
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(archive.File, func(a, b *zip.File) int { return cmp.Compare(a.Name, b.Name) })
+	sorted := zip.NewWriter(w)
+	for _, part := range archive.File {
+		if err := sorted.Copy(part); err != nil {
+			return err
+		}
+	}
+	return sorted.Close()
 }
 
 // write streams the sheet, as only then does excelize save a number beside a formula.
