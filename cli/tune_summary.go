@@ -128,8 +128,10 @@ func verdict(study *tune.Study, ranked []*tune.Candidate) (lines []string) {
 			say("It is within noise of %s, of which the smallest is %s.", plain.Count(tied, "other"), study.Plan.Describe(smallest.Values))
 		case tied > 0:
 			say("It is within noise of %s.", plain.Count(tied, "other"))
-		case ranked[1].P != nil:
+		case ranked[1].Beaten():
 			say("Its lead is more than noise.")
+		case ranked[1].P != nil:
+			say("So few trials cannot prove its lead: add more --repeats.")
 		}
 	}
 	switch {

@@ -7,25 +7,30 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// noiseLevel is the p-value from which a gap to the winner counts as noise.
-const noiseLevel = 0.05
+// A gap to the winner is noise from a p-value of noiseLevel on, if it is also no wider than noiseWidth
+// standard deviations of the winner's scores. With few trials the test alone would pass any gap.
+const noiseLevel, noiseWidth = 0.05, 2
 
-// pValue compares two candidates trial by trial, as those share their rows. It is nil with fewer than two pairs.
-func (s *Study) pValue(winner, other *Candidate) *float64 {
+// weighGap compares a candidate with the winner trial by trial, as those share their rows. It needs two pairs.
+func (s *Study) weighGap(winner, c *Candidate) {
 	var gaps []float64
 	var scored, trained float64
 	for i, t := range s.trialsOf(winner.index) {
-		if a, b := winner.Scores[i], other.Scores[i]; a != nil && b != nil {
+		if a, b := winner.Scores[i], c.Scores[i]; a != nil && b != nil {
 			gaps = append(gaps, *a-*b)
 			scored, trained = scored+t.Validation["rows"], trained+float64(t.TrainRows)
 		}
 	}
 	if len(gaps) < 2 {
-		return nil
+		return
 	}
 	oneRow := math.Abs(winner.Mean) * float64(len(gaps)) / scored
-	return new(pairedTest(gaps, scored/trained, oneRow))
+	c.P = new(pairedTest(gaps, scored/trained, oneRow))
+	c.WithinNoise = !c.Beaten() && math.Abs(winner.Mean-c.Mean) <= noiseWidth*max(*winner.SD, oneRow)
 }
+
+// Beaten reports whether the trials show that the winner's lead over the candidate is more than luck.
+func (c *Candidate) Beaten() bool { return c.P != nil && *c.P < noiseLevel }
 
 // pairedTest is the two-sided corrected resampled t-test of Nadeau and Bengio. Splits of one table
 // overlap, so the variance of the mean gap does not fall below ratio (rows scored to rows trained on)

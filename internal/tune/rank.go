@@ -26,8 +26,9 @@ type Candidate struct {
 	Failed  int    `json:"failed"`
 	Failure string `json:"failure,omitempty"`
 	// P is the chance of so large a gap to the winner by luck alone, if the trials can tell.
-	P           *float64 `json:"p_value,omitempty"`
-	WithinNoise bool     `json:"within_noise"`
+	P *float64 `json:"p_value,omitempty"`
+	// WithinNoise says that the gap is both small and unproven.
+	WithinNoise bool `json:"within_noise"`
 
 	index int
 }
@@ -61,9 +62,9 @@ func (s *Study) Rank() ([]*Candidate, error) {
 		return cmp.Or(cmp.Compare(a.Failed, b.Failed), s.compare(a.Means, b.Means), cmp.Compare(a.Parameters, b.Parameters))
 	})
 	for i, c := range ranked {
-		if c.Rank = i + 1; i > 0 && c.Summary != nil && c.Failed == ranked[0].Failed {
-			c.P = s.pValue(ranked[0], c)
-			c.WithinNoise = c.P != nil && *c.P >= noiseLevel
+		c.Rank = i + 1
+		if i > 0 && c.Summary != nil && c.Failed == ranked[0].Failed {
+			s.weighGap(ranked[0], c)
 		}
 	}
 	if len(ranked) > 0 && ranked[0].Summary == nil {
@@ -92,16 +93,18 @@ func (s *Study) trialsOf(candidate int) []*trial {
 func (s *Study) summarise(index int) *Candidate {
 	c := &Candidate{Settings: map[string]any{}, Values: s.candidates[index].values, index: index}
 	for i, value := range c.Values {
-		if c.Settings[s.Plan.Axes[i].Name] = value; json.Valid([]byte(value)) {
-			c.Settings[s.Plan.Axes[i].Name] = json.RawMessage(value)
+		name := s.Plan.Axes[i].Name
+		c.Settings[name] = value
+		if json.Valid([]byte(value)) {
+			c.Settings[name] = json.RawMessage(value)
 		}
 	}
 	trials := s.trialsOf(index)
+	c.Scores = make([]*float64, len(trials))
 	var scores, epochs, parameters []float64
-	for _, t := range trials {
-		c.Scores = append(c.Scores, nil)
+	for i, t := range trials {
 		if score, ok := t.Validation[s.Metric.Name]; ok {
-			c.Scores[len(c.Scores)-1], scores = &score, append(scores, score)
+			c.Scores[i], scores = &score, append(scores, score)
 			epochs, parameters = append(epochs, float64(t.Epochs)), append(parameters, float64(t.Parameters))
 		} else if t.Failure != "" {
 			c.Failed, c.Failure = c.Failed+1, cmp.Or(c.Failure, t.Failure)
@@ -111,7 +114,8 @@ func (s *Study) summarise(index int) *Candidate {
 		return c
 	}
 	c.Summary = &Summary{Means: means(trials), Epochs: stat.Mean(epochs, nil), Parameters: int(math.Round(stat.Mean(parameters, nil))), BestRepeat: s.bestRepeat(trials)}
-	if c.Mean = c.Means[s.Metric.Name]; len(scores) > 1 {
+	c.Mean = c.Means[s.Metric.Name]
+	if len(scores) > 1 {
 		c.SD = new(stat.StdDev(scores, nil))
 	}
 	return c

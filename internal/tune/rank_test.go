@@ -32,10 +32,10 @@ func TestRanking(t *testing.T) {
 		[]float64{failed, failed, failed},
 		[]float64{1, failed, 1},
 		[]float64{0.7, 0.9, 0.8},
-		[]float64{0.5, 0.7, 0.6},  // 0.2 behind, but not steadily
+		[]float64{0.8, 0.2, 0.5},  // far behind, though too unsteady for the test to tell
 		[]float64{0.7, 0.8, 0.9},  // ties, and has the lower log loss
 		[]float64{0.75, 0.7, 0.9}, // sometimes ahead
-		[]float64{0.5, 0.6, 0.7},  // 0.2 behind in every repeat
+		[]float64{0.6, 0.7, 0.8},  // near, but behind in every repeat
 	).Rank()
 	if err != nil {
 		t.Fatal(err)
@@ -48,12 +48,15 @@ func TestRanking(t *testing.T) {
 	for _, c := range ranked {
 		got = append(got, row{c.index, c.Failed, c.WithinNoise})
 	}
-	want := []row{{4, 0, false}, {2, 0, true}, {5, 0, true}, {6, 0, false}, {3, 0, true}, {1, 1, false}, {0, 3, false}}
+	want := []row{{4, 0, false}, {2, 0, true}, {5, 0, true}, {6, 0, false}, {3, 0, false}, {1, 1, false}, {0, 3, false}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 	if w := ranked[0]; math.Abs(w.Mean-0.8) > 1e-12 || math.Abs(*w.SD-0.1) > 1e-12 || w.BestRepeat != 3 {
 		t.Errorf("the winner has %+v", w.Summary)
+	}
+	if steady, unsteady := ranked[3], ranked[4]; !steady.Beaten() || unsteady.Beaten() {
+		t.Errorf("the steady loser has p = %g, and the unsteady one %g", *steady.P, *unsteady.P)
 	}
 	_, err = scored([]float64{failed}, []float64{failed}).Rank()
 	wantError(t, err, "every trial failed, the first because it diverged")
