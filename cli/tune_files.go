@@ -35,9 +35,10 @@ func (c call) writeResults(study *tune.Study, ranked []*tune.Candidate) error {
 		if s := candidate.Summary; s != nil {
 			row = append(row, s.Mean, orEmpty(s.SD), s.Epochs, s.Parameters)
 			for _, name := range others {
-				mean, defined := s.Means[name]
-				if row = append(row, nil); defined {
-					row[len(row)-1] = mean
+				if mean, defined := s.Means[name]; defined {
+					row = append(row, mean)
+				} else {
+					row = append(row, nil)
 				}
 			}
 		}
@@ -68,13 +69,13 @@ func tuningSection(study *tune.Study, ranked []*tune.Candidate) *report.Tuning {
 		t.Settings = append(t.Settings, axis.Name)
 	}
 	for _, c := range ranked {
-		trial := report.Trial{Values: c.Values}
+		shown := report.Candidate{Values: c.Values}
 		if c.Summary == nil || c.Failed > ranked[0].Failed { // the mean of its survivors would flatter it
-			trial.Failure = cmp.Or(c.Failure, "it has no score")
+			shown.Failure = cmp.Or(c.Failure, "it has no score")
 		} else {
-			trial.Score, trial.Spread, trial.Parameters = c.Mean, *cmp.Or(c.SD, new(0.0)), c.Parameters
+			shown.Score, shown.Spread, shown.Parameters = c.Mean, *cmp.Or(c.SD, new(0.0)), c.Parameters
 		}
-		t.Trials = append(t.Trials, trial)
+		t.Candidates = append(t.Candidates, shown)
 	}
 	return t
 }

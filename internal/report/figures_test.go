@@ -3,7 +3,9 @@ package report
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -11,6 +13,7 @@ import (
 	"gonum.org/v1/plot"
 	"pgregory.net/rapid"
 
+	"example.com/nnctl/data"
 	"example.com/nnctl/model"
 )
 
@@ -74,6 +77,26 @@ func TestImportanceOfALinearModel(t *testing.T) {
 	want := []importance{{column: "large", harm: 3 / math.Sqrt(6)}, {column: "small", harm: 1 / math.Sqrt(6)}, {column: "idle"}}
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(importance{}), cmpopts.EquateApprox(0, 0.04)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestImportanceFindsAFewColumnsAmongMany(t *testing.T) {
+	const width = 3 * mostRankedColumns
+	random, weights, y := rand.New(rand.NewPCG(1, 1)), slices.Repeat([]string{"0"}, width), make([]float64, 100)
+	var columns []*data.Column
+	for i := range width {
+		weight, x := map[int]float64{0: 1, 700: 3, width - 1: 9}[i], make([]float64, len(y))
+		for row := range x {
+			x[row] = random.Float64()
+			y[row] += weight * x[row]
+		}
+		weights[i], columns = fmt.Sprint(weight), append(columns, data.NumericColumn(fmt.Sprint("x", i), x))
+	}
+	table := must(data.NewTable(append(columns, data.NumericColumn("y", y))...))
+	r := scored(t, train(t, fixed("["+strings.Join(weights, ",")+"]", "0", ""), table), table)
+	got := must(r.importances(t.Context(), r.shown.rows, 1))
+	if len(got) > mostRankedColumns || got[0].column != "x1499" || got[1].column != "x700" || got[2].column != "x0" {
+		t.Errorf("%d columns are ranked, the first being %v", len(got), got[:3])
 	}
 }
 

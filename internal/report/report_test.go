@@ -56,10 +56,10 @@ func specimens(t *testing.T) map[string]specimen {
 	tuned := all["digits"].subject
 	tuned.Tuning = &Tuning{Metric: model.Metrics(data.Classification)[1], Method: "Made up.", Settings: []string{"layers.0.units", "optimizer.learning_rate", "layers.1.type"}}
 	for i := range 24 {
-		tuned.Tuning.Trials = append(tuned.Tuning.Trials, Trial{Score: 0.95 - float64(i*i)/2000, Spread: 0.01, Parameters: 100 * (i%4 + 1),
+		tuned.Tuning.Candidates = append(tuned.Tuning.Candidates, Candidate{Score: 0.95 - float64(i*i)/2000, Spread: 0.01, Parameters: 100 * (i%4 + 1),
 			Values: []string{fmt.Sprint(2 + i%4*2), fmt.Sprint(math.Pow10(-1 - i/8)), []string{"tanh", tag + script}[i/4%2]}})
 	}
-	tuned.Tuning.Trials[23].Failure = "training diverged"
+	tuned.Tuning.Candidates[23].Failure = "training diverged"
 	all["tuning"] = specimen{tuned, []string{"95.0% ± 1.0%", "failed: training diverged", "optimizer.learning_rate, on a log scale", "Value 1 is " + tag}}
 	return all
 }

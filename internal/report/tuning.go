@@ -13,18 +13,18 @@ import (
 
 // Tuning is the result of a search for settings.
 type Tuning struct {
-	// Metric is what the trials were ranked by.
+	// Metric is what the candidates were ranked by.
 	Metric *model.Metric
 	// Method is a sentence that says which rows the scores come from.
 	Method string
 	// Settings are the paths that were varied, such as "layers.0.units".
 	Settings []string
-	// Trials are ranked: the best first, and those that failed last.
-	Trials []Trial
+	// Candidates are ranked: the best first, and those that failed last.
+	Candidates []Candidate
 }
 
-// A Trial is one choice of settings, and how it scored.
-type Trial struct {
+// A Candidate is one choice of settings, and how it scored.
+type Candidate struct {
 	// Values has one for each of the settings, as typed.
 	Values []string
 	// Score is the mean over the repeats or folds, and Spread their standard deviation, or 0.
@@ -38,39 +38,43 @@ type Trial struct {
 const mostRanked, mostListed = 10, 1000
 
 func (t *Tuning) section() section {
-	if t == nil || len(t.Trials) == 0 {
+	if t == nil || len(t.Candidates) == 0 {
 		return section{}
 	}
 	s := section{Title: "Tuning", Intro: t.Method}
 	s.Figures = []figure{{Title: "Ranking", Wide: true, Table: t.table(0, mostRanked)}}
-	if len(t.Trials) > mostRanked {
+	if len(t.Candidates) > mostRanked {
 		rest := t.table(mostRanked, mostListed)
 		s.Figures = append(s.Figures, figure{Title: "The next " + count(len(rest.Rows), "candidate"), Wide: true, Folded: true, Table: rest})
 	}
-	scored := slices.DeleteFunc(slices.Clone(t.Trials), func(trial Trial) bool { return trial.Failure != "" })
+	scored := slices.DeleteFunc(slices.Clone(t.Candidates), func(candidate Candidate) bool { return candidate.Failure != "" })
+	if len(scored) == 0 {
+		return s
+	}
+	if len(scored) > mostListed {
+		scored, s.Intro = scored[:mostListed], s.Intro+" The best "+grouped(mostListed)+" are shown."
+	}
 	for i := range t.Settings {
-		if len(scored) > 0 {
-			s.Figures = append(s.Figures, t.figure(i, scored[:min(len(scored), mostListed)]))
-		}
+		s.Figures = append(s.Figures, t.figure(i, scored))
 	}
 	return s
 }
 
 func (t *Tuning) table(from, to int) *table {
 	ranking := &table{Class: "ranking", Header: slices.Concat([]string{"rank", t.Metric.Title}, t.Settings, []string{"parameters"})}
-	for i, trial := range t.Trials[from:min(to, len(t.Trials))] {
-		result := cell{Text: score(t.Metric.Name, trial.Score)}
-		if trial.Failure != "" {
-			result = cell{Text: "failed: " + shorten(trial.Failure, 120), Class: "name aside"}
-		} else if trial.Spread > 0 {
-			result.Text += " ± " + score(t.Metric.Name, trial.Spread)
+	for i, candidate := range t.Candidates[from:min(to, len(t.Candidates))] {
+		result := cell{Text: score(t.Metric.Name, candidate.Score)}
+		if candidate.Failure != "" {
+			result = cell{Text: "failed: " + shorten(candidate.Failure, 120), Class: "name aside"}
+		} else if candidate.Spread > 0 {
+			result.Text += " ± " + score(t.Metric.Name, candidate.Spread)
 		}
 		row := []any{from + i + 1, result}
-		for _, value := range trial.Values {
+		for _, value := range candidate.Values {
 			row = append(row, shorten(value, 120))
 		}
-		if trial.Parameters > 0 {
-			ranking.add(append(row, trial.Parameters)...)
+		if candidate.Parameters > 0 {
+			ranking.add(append(row, candidate.Parameters)...)
 		} else {
 			ranking.add(append(row, undefined)...)
 		}
@@ -78,21 +82,21 @@ func (t *Tuning) table(from, to int) *table {
 	return ranking
 }
 
-// figure plots the trials' scores against one setting.
-func (t *Tuning) figure(setting int, trials []Trial) figure {
+// figure plots the candidates' scores against one setting.
+func (t *Tuning) figure(setting int, candidates []Candidate) figure {
 	var values []string
-	for _, trial := range trials {
-		if value := trial.Values[setting]; !slices.Contains(values, value) {
+	for _, candidate := range candidates {
+		if value := candidate.Values[setting]; !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}
 	places, numeric := numbersOf(values)
 	var points, best []point
 	var bars [][]point
-	for _, trial := range trials {
-		at := point{X: places[slices.Index(values, trial.Values[setting])], Y: trial.Score}
+	for _, candidate := range candidates {
+		at := point{X: places[slices.Index(values, candidate.Values[setting])], Y: candidate.Score}
 		if points = append(points, at); !slices.ContainsFunc(best, func(p point) bool { return p.X == at.X }) {
-			best, bars = append(best, at), append(bars, []point{{X: at.X, Y: at.Y - trial.Spread}, {X: at.X, Y: at.Y + trial.Spread}})
+			best, bars = append(best, at), append(bars, []point{{X: at.X, Y: at.Y - candidate.Spread}, {X: at.X, Y: at.Y + candidate.Spread}})
 		}
 	}
 	c := newChart(t.Settings[setting], t.Metric.Title)
@@ -104,7 +108,7 @@ func (t *Tuning) figure(setting int, trials []Trial) figure {
 	c.add("best of all", pen{color: hues[1], width: 0.8, mark: marks[5]}.enlarged(), best[:1])
 	scoreAxis(&c.Y, t.Metric.Name)
 	f := figure{Title: t.Settings[setting], Caption: c.settingAxis(values, places, numeric), Picture: c.draw()}
-	if trials[0].Spread > 0 {
+	if candidates[0].Spread > 0 {
 		f.Caption += "A bar reaches one standard deviation each way."
 	}
 	return f
