@@ -279,8 +279,8 @@ func TestReadsWhatEncodingCSVWrites(t *testing.T) {
 		}
 		for i, row := range rows {
 			for j, cell := range row {
-				got := strings.ReplaceAll(cellText(table.Columns[2*j], i), "\r\n", "\n")
-				if want := value.Trim(cell); got != want && (want != "" || got != "_") {
+				got := value.Label(cellText(table.Columns[2*j], i)) // labels that differ only in their spaces are one
+				if want := value.Label(cell); got != want && (want != "" || got != "_") {
 					r.Fatalf("row %d is %q, want %q", i, got, want)
 				}
 			}
