@@ -99,7 +99,7 @@ func (c call) untrainedModel() (*model.Model, *data.Table, error) {
 
 // savedModel loads --model, and lets --set change how it learns, but not what it is.
 func (c call) savedModel() (*model.Model, *data.Table, error) {
-	for _, name := range []string{"target", "task", "ignore", "seed", "effort"} {
+	for _, name := range []string{"target", "task", "ignore", "kind", "seed", "effort"} {
 		if c.IsSet(name) {
 			return nil, nil, usagef("--%s goes with --spec; a saved model has settled it", name)
 		}
