@@ -53,9 +53,10 @@ func runTune(c call) error {
 	}
 	result := tuningResult{Metric: study.Metric.Name, Repeats: plan.Repeats, Folds: plan.Folds}
 	result.Trials, err = c.runTrials(study, shard)
-	if c.IsSet("shard") && err != nil {
-		return err
-	} else if c.IsSet("shard") {
+	if c.IsSet("shard") {
+		if err != nil {
+			return err
+		}
 		return c.printShard(shard, result.Trials)
 	}
 	var allFailed error
@@ -71,7 +72,8 @@ func (c call) finishTuning(study *tune.Study, result tuningResult, path string) 
 	errResults := c.writeResults(study, result.Candidates)
 	bar := newProgress(c.log)
 	m, job, err := study.Train(c.ctx, result.Candidates[0], bar.epoch)
-	if bar.clear(); err == nil {
+	bar.clear()
+	if err == nil {
 		c.note(m.Notes...)
 		err = m.Save(path)
 	}
@@ -150,7 +152,8 @@ func (c call) runTrials(study *tune.Study, shard tune.Shard) (tune.Progress, err
 		}
 		bar.show(p.Done(), p.Total, func() string { return fmt.Sprintf("%d of %d trials", p.Done(), p.Total) })
 	})
-	if bar.clear(); err != nil && c.ctx.Err() != nil {
+	bar.clear()
+	if err != nil && c.ctx.Err() != nil {
 		advice := "with --dir they would be kept"
 		if dir != "" {
 			advice = "the same command goes on from there"

@@ -116,7 +116,8 @@ func verdict(study *tune.Study, ranked []*tune.Candidate) (lines []string) {
 		smallest, tied := winner, 0
 		for _, c := range ranked {
 			if c.WithinNoise {
-				if tied++; c.Parameters < smallest.Parameters {
+				tied++
+				if c.Parameters < smallest.Parameters {
 					smallest = c
 				}
 			}

@@ -36,7 +36,8 @@ func (c CrossEntropy) Explain(target, output string, outputs int) (term, slope s
 	if s := c.LabelSmoothing; s > 0 {
 		target = fmt.Sprintf("(%.6g·%s + %.6g)", 1-s, target, s/float64(max(outputs, 2)))
 	}
-	if term = "−" + target + "·ln(" + output + ")"; outputs == 1 {
+	term = "−" + target + "·ln(" + output + ")"
+	if outputs == 1 {
 		term += " − (1 − " + target + ")·ln(1 − " + output + ")"
 	}
 	return term, output + " − " + target

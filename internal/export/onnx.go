@@ -29,8 +29,9 @@ func ONNX(w io.Writer, m *model.Model) (notes []string, err error) {
 
 	// As in nnctl, columns and targets are scaled in 64 bits, and the networks run in 32.
 	g.convert(p.inputs, floatType)
+	g.precision = floatType
 	for i, output := range p.networks {
-		if g.precision = floatType; len(p.networks) > 1 {
+		if len(p.networks) > 1 {
 			g.prefix = fmt.Sprintf("members.%d.", i)
 		}
 		g.convert(output, doubleType)
@@ -63,7 +64,8 @@ func (g *graph) addInputs(columns []column) (notes []string) {
 			notes = append(notes, fmt.Sprintf("the input for column %q is called %q, since an output has its name", c.Name, name))
 		}
 		t, doc := stringType, "a label; an empty one is missing"
-		switch g.tensors[c.value] = name; c.kind {
+		g.tensors[c.value] = name
+		switch c.kind {
 		case data.Numeric:
 			t, doc = doubleType, "a number; NaN is missing"
 		case data.Date:

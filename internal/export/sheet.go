@@ -114,7 +114,8 @@ func (s *sheet) head(labels []string) {
 	if slices.Equal(labels, s.header) {
 		return
 	}
-	if s.header = labels; len(s.rows[len(s.rows)-1]) > 0 {
+	s.header = labels
+	if len(s.rows[len(s.rows)-1]) > 0 {
 		s.add()
 	}
 	if labels != nil {

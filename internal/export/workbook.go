@@ -79,7 +79,8 @@ func (b *book) newSheet(name, title, advice string) *sheet {
 
 // countUses counts, for each array that a needs, the arrays that are made from it.
 func (b *book) countUses(a *formula.Array) {
-	if b.uses[a]++; b.uses[a] == 1 {
+	b.uses[a]++
+	if b.uses[a] == 1 {
 		for _, arg := range a.Args {
 			b.countUses(arg)
 		}

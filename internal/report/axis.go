@@ -127,7 +127,8 @@ const lettersAcross = 48
 
 // scoreAxis readies an axis that holds all its values of a metric.
 func scoreAxis(a *plot.Axis, metric string) {
-	if pad(a, 0.05); strings.HasSuffix(score(metric, 1), "%") {
+	pad(a, 0.05)
+	if strings.HasSuffix(score(metric, 1), "%") {
 		a.Min, a.Max, a.Tick.Marker = max(a.Min, -0.005), min(a.Max, 1.005), plot.TickerFunc(percentTicks)
 	}
 }

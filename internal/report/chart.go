@@ -141,7 +141,8 @@ func (c *chart) add(label string, p pen, lines ...[]point) {
 			}
 		}
 	}
-	if c.Add(series{p, lines}); label == "" {
+	c.Add(series{p, lines})
+	if label == "" {
 		return
 	}
 	swatch := []vg.Point{{X: 1, Y: 6}, {X: 21, Y: 6}}

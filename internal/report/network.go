@@ -62,7 +62,8 @@ func smallStages(m *model.Model) (stages []stage) {
 		if m.Mixes(i) {
 			st := stage{inputs: m.Widths[i], units: m.Widths[i+1], before: before}
 			st.weights, st.biases = param(m, i, "weight", st.units, st.inputs), param(m, i, "bias", st.units)
-			if stages = append(stages, st); st.weights == nil || len(stages) > mostStages {
+			stages = append(stages, st)
+			if st.weights == nil || len(stages) > mostStages {
 				return nil
 			}
 		}

@@ -107,12 +107,14 @@ func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }
 
 // shorten cuts a name to a width, in which a Chinese character counts twice.
 func shorten(name string, width int) string {
-	if name = plain.Safe(name); uniseg.StringWidth(name) <= width {
+	name = plain.Safe(name)
+	if uniseg.StringWidth(name) <= width {
 		return name
 	}
 	end := 0
 	for letters := uniseg.NewGraphemes(name); letters.Next(); {
-		if width -= letters.Width(); width < 1 {
+		width -= letters.Width()
+		if width < 1 {
 			break
 		}
 		_, end = letters.Positions()

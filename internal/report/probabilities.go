@@ -94,7 +94,8 @@ func calibration(e *model.Evaluation, known int) []bin {
 		}
 		p := float64(e.Probabilities[i*known+class])
 		b := &bins[min(int(p*calibrationBins), calibrationBins-1)]
-		if b.rows, b.sum = b.rows+1, b.sum+p; e.TrueClasses[i] == class {
+		b.rows, b.sum = b.rows+1, b.sum+p
+		if e.TrueClasses[i] == class {
 			b.hits++
 		}
 	}

@@ -56,7 +56,8 @@ func (r *report) files() (words, unknown []string) {
 	if r.original {
 		training = r.Flag("data")
 	}
-	if add("data", training, "TRAINING_FILE"); m.Summary.Further {
+	add("data", training, "TRAINING_FILE")
+	if m.Summary.Further {
 		add("from", r.Flag("from"), "EARLIER_MODEL")
 	}
 	// A part that has rows, but no share in the split, came from a file or sheet of its own.

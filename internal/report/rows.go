@@ -100,7 +100,8 @@ func (r *report) roles() ([]data.Role, error) {
 			trained++
 		}
 	}
-	if r.original = same && trained == r.Model.Summary.Rows[model.TrainPart]; err == nil && !r.original {
+	r.original = same && trained == r.Model.Summary.Rows[model.TrainPart]
+	if err == nil && !r.original {
 		roles, _, err = all.Match(schema, r.Table)
 	}
 	return roles, err
@@ -196,7 +197,8 @@ func join(all, e *model.Evaluation) *model.Evaluation {
 	}
 	renumbered := make([]int, len(e.Labels)) // each numbers the classes unknown to the model in its own way
 	for class, label := range e.Labels {
-		if renumbered[class] = slices.Index(all.Labels, label); renumbered[class] < 0 {
+		renumbered[class] = slices.Index(all.Labels, label)
+		if renumbered[class] < 0 {
 			renumbered[class], all.Labels = len(all.Labels), append(all.Labels, label)
 		}
 	}

@@ -95,7 +95,8 @@ func (t *Tuning) figure(setting int, candidates []Candidate) figure {
 	var bars [][]point
 	for _, candidate := range candidates {
 		at := point{X: places[slices.Index(values, candidate.Values[setting])], Y: candidate.Score}
-		if points = append(points, at); !slices.ContainsFunc(best, func(p point) bool { return p.X == at.X }) {
+		points = append(points, at)
+		if !slices.ContainsFunc(best, func(p point) bool { return p.X == at.X }) {
 			best, bars = append(best, at), append(bars, []point{{X: at.X, Y: at.Y - candidate.Spread}, {X: at.X, Y: at.Y + candidate.Spread}})
 		}
 	}
@@ -126,7 +127,8 @@ func (c *chart) settingAxis(values []string, places []float64, numeric bool) (ke
 	} else if !slices.ContainsFunc(places, func(x float64) bool { return x != math.Round(x) }) {
 		c.X.Tick.Marker = plot.TickerFunc(wholeTicks)
 	}
-	if pad(&c.X, 0.06); !numeric {
+	pad(&c.X, 0.06)
+	if !numeric {
 		for i, value := range values[:min(len(values), 2*mostRanked)] {
 			key += fmt.Sprintf("Value %d is %s. ", i, shorten(value, 80))
 		}

@@ -36,7 +36,8 @@ func (n *network) check(weight *float32, gradient float32, at *snapshot) Check {
 	c := Check{Gradient: gradient, Estimate: float32(estimate), Verdict: Agrees}
 	if gap := math.Abs(estimate - float64(gradient)); gap > 4*doubt+1e-3*math.Abs(estimate) {
 		h := max(8*noise/gap, (1+math.Abs(float64(old)))/(1<<20)) // just wide enough to see the gap
-		if c.Verdict = Differs; between(errorAt, h, float64(gradient), gap/2) {
+		c.Verdict = Differs
+		if between(errorAt, h, float64(gradient), gap/2) {
 			c.Verdict = Corner
 		}
 	}
@@ -75,7 +76,8 @@ func derivative(f func(shift float64) (value, moved float64), noise float64) (be
 			shrink := math.Pow(ratio, float64(2*k+2))
 			next := narrower[k] + (narrower[k]-row[k])/(shrink-1)
 			off := math.Abs(next-narrower[k]) + 2*noise*math.Pow(ratio, float64(k+1))/h
-			if row = append(row, next); off < doubt && math.Abs(next-best) <= 2*doubt {
+			row = append(row, next)
+			if off < doubt && math.Abs(next-best) <= 2*doubt {
 				best, doubt = next, off
 			}
 		}

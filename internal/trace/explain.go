@@ -69,7 +69,8 @@ func (e *explainer) learn(at *snapshot) {
 	e.known["E"] = at.loss
 	for i, names := range e.values {
 		for j, name := range names {
-			if e.known[name] = at.values[i][j]; i <= e.top {
+			e.known[name] = at.values[i][j]
+			if i <= e.top {
 				e.known[e.gradient(name)] = at.gradients[i][j]
 			}
 		}
@@ -149,7 +150,8 @@ func (e *explainer) sum(unit neuron, inputs []string, output string) string {
 // throughLoss writes the error, and the derivatives that backpropagation starts from.
 func (e *explainer) throughLoss() (forward, backward Stage) {
 	forward = Stage{Path: "loss", Type: part.Name(e.loss)}
-	if backward = forward; e.top < len(e.Layers) {
+	backward = forward
+	if e.top < len(e.Layers) {
 		backward.Type += " with " + layer.Name(e.Layers[e.top])
 	}
 	explained, hasFormulas := own[loss.Explained](e.loss)

@@ -23,7 +23,8 @@ func (g group) wide() bool {
 // sides returns what an equation's name equals: its formula, its numbers and its value. The first
 // two are empty where they would say nothing new.
 func (e Equation) sides() (formula, numbers, value string) {
-	if formula, numbers, value = e.Formula, e.Numbers, short(e.Value); strings.Trim(numbers, "()") == value || numbers == formula {
+	formula, numbers, value = e.Formula, e.Numbers, short(e.Value)
+	if strings.Trim(numbers, "()") == value || numbers == formula {
 		numbers = ""
 	}
 	return formula, numbers, value

@@ -46,7 +46,8 @@ func (m markdown) table(align string, rows [][]string) {
 				fmt.Fprint(m, "| ", escape(cell), " ")
 			}
 		}
-		if fmt.Fprintln(m, "|"); r == 0 {
+		fmt.Fprintln(m, "|")
+		if r == 0 {
 			fmt.Fprintln(m, strings.NewReplacer("l", "| --- ", "m", "| --- ", "r", "| ---: ").Replace(align)+"|")
 		}
 	}
@@ -127,7 +128,8 @@ func texToken(t string) string {
 	word := strings.TrimRightFunc(t, unicode.IsDigit)
 	name, known := texWords[word]
 	if !known {
-		if name = word; len([]rune(word)) > 1 {
+		name = word
+		if len([]rune(word)) > 1 {
 			name = `{\mathrm{` + word + `}}`
 		}
 	}

@@ -72,7 +72,8 @@ func (t *Trace) writeDetail(p page, s Step) {
 func writeGivens(p page, givens []Given) {
 	rows, align := [][]string{{"name", "value", "column", "cell", "scaling"}}, "mrll"
 	for _, g := range givens {
-		if rows = append(rows, []string{g.Name, short(g.Value), g.Column, cmp.Or(g.Cell, "(empty)"), g.Scaling}); g.Scaling != "" {
+		rows = append(rows, []string{g.Name, short(g.Value), g.Column, cmp.Or(g.Cell, "(empty)"), g.Scaling})
+		if g.Scaling != "" {
 			align = "mrlll"
 		}
 	}
@@ -131,7 +132,8 @@ func writeVerdicts(p page, names []string, checks []Check) {
 	sentences := []string{"The estimate is the finite difference `(E(w + h) − E(w − h)) / (2·h)`, as `h` goes to 0."}
 	by, widest := map[Verdict][]string{}, 0.0
 	for i, c := range checks {
-		if by[c.Verdict] = append(by[c.Verdict], names[i]); c.Verdict == Agrees {
+		by[c.Verdict] = append(by[c.Verdict], names[i])
+		if c.Verdict == Agrees {
 			widest = max(widest, math.Abs(float64(c.Gradient-c.Estimate)))
 		}
 	}

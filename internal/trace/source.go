@@ -123,7 +123,8 @@ func (s *source) describe(d *Detail, row int) {
 			d.Inputs[i].Column, d.Inputs[i].Cell = names[i], s.columns[f.Name].Text(row)
 		}
 		if code := f.Number; code != nil && d.Inputs[start].Cell != "" && s.columns[f.Name].Kind != data.Date {
-			if d.Inputs[start].Scaling = scaling(code.Scale); code.Clip > 0 {
+			d.Inputs[start].Scaling = scaling(code.Scale)
+			if code.Clip > 0 {
 				d.Inputs[start].Scaling += fmt.Sprintf(", clipped softly at ±%v", code.Clip)
 			}
 		}
@@ -131,7 +132,8 @@ func (s *source) describe(d *Detail, row int) {
 	for j := range d.Targets {
 		name := e.Targets[min(j, len(e.Targets)-1)]
 		target := &d.Targets[j]
-		if target.Column, target.Cell = name, s.columns[name].Text(row); e.Task == data.Classification {
+		target.Column, target.Cell = name, s.columns[name].Text(row)
+		if e.Task == data.Classification {
 			target.Column += "=" + e.Classes[j+len(e.Classes)-e.Outputs] // a lone unit is the second class's
 		} else {
 			target.Scaling = scaling(e.TargetScales[j])

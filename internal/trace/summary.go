@@ -60,7 +60,8 @@ func summarise(n *network, at *snapshot) (s *Summary, finish func()) {
 	for _, p := range learnt {
 		values, gradients, steepest := p.Numbers(), make([]float32, p.Len()), 0
 		for i := range gradients {
-			if gradients[i] = p.Grad[p.Index(i)]; max(gradients[i], -gradients[i]) > max(gradients[steepest], -gradients[steepest]) {
+			gradients[i] = p.Grad[p.Index(i)]
+			if max(gradients[i], -gradients[i]) > max(gradients[steepest], -gradients[steepest]) {
 				steepest = i
 			}
 		}
@@ -79,9 +80,5 @@ func summarise(n *network, at *snapshot) (s *Summary, finish func()) {
 }
 
 func size(numbers []float32) float32 {
-	sum := 0.0
-	for _, x := range numbers {
-		sum += float64(x) * float64(x)
-	}
-	return float32(math.Sqrt(sum / float64(len(numbers))))
+	return float32(math.Sqrt(kernel.SumSquares(numbers) / float64(len(numbers))))
 }

@@ -118,7 +118,8 @@ func (n *network) step(number int, source *source, names *notation, shown bool) 
 	n.begin(number)
 	step := Step{Outcome: Outcome{Step: number, Row: row + 1}}
 	before := n.backpropagate()
-	if step.Error = before.loss; !before.finite() {
+	step.Error = before.loss
+	if !before.finite() {
 		return step, diverged(number)
 	}
 	var changes func()
@@ -131,7 +132,8 @@ func (n *network) step(number int, source *source, names *notation, shown bool) 
 		step.Summary, changes = summarise(n, before)
 	}
 	n.Update(1)
-	if step.ErrorAfter = float32(n.forward()); !finite(step.ErrorAfter) || !finite(n.Values...) {
+	step.ErrorAfter = float32(n.forward())
+	if !finite(step.ErrorAfter) || !finite(n.Values...) {
 		return step, diverged(number)
 	}
 	if shown {

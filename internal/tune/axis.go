@@ -128,8 +128,8 @@ func (a *Axis) addSteps(s span, step float64) error {
 	if s.log {
 		steps = math.Log(s.high/s.low) / math.Log(step)
 	}
-	if steps >= float64(MaxCandidates-len(a.values)) {
-		return fmt.Errorf("it has more than %d values, which is the limit; take larger steps", MaxCandidates)
+	if steps >= float64(maxCandidates-len(a.values)) {
+		return fmt.Errorf("it has more than %d values, which is the limit; take larger steps", maxCandidates)
 	}
 	for i := range int(steps+slack) + 1 {
 		x := s.low + float64(i)*step

@@ -46,7 +46,8 @@ func (s *Study) check(ctx context.Context, candidate int) error {
 	}
 	spec, errSpec := job.Spec.MarshalJSON()
 	loss, errLoss := part.Encode(model.Spec{Loss: m.Spec.Loss})
-	if c.id = digest(string(spec)); job.Problem != s.job.Problem {
+	c.id = digest(string(spec))
+	if job.Problem != s.job.Problem {
 		c.id = digest(c.id, job.Problem.Digest()) // it may use a column that the job does not
 	}
 	c.loss = digest(string(loss), fmt.Sprint(m.ClassWeights, m.Encoding.TargetScales, m.Encoding.Outputs), job.Spec.Data.Weight)

@@ -100,7 +100,8 @@ func (s *Study) load(ctx context.Context, shard Shard) (missing []int, p Progres
 		if s.trials[i] == nil && s.folder != nil {
 			s.trials[i], err = s.folder.read(s.label(i))
 		}
-		switch p.Total++; {
+		p.Total++
+		switch {
 		case ctx.Err() != nil:
 			return nil, p, ctx.Err()
 		case s.trials[i] != nil:

@@ -149,14 +149,3 @@ func means(trials []*trial) model.Scores {
 	}
 	return sums
 }
-
-// ScoreName says which rows give the scores.
-func (s *Study) ScoreName() string {
-	switch {
-	case s.Plan.Folds > 0:
-		return "cross-validated"
-	case len(s.job.Parts.Validation) == 0:
-		return "out-of-fold"
-	}
-	return "validation"
-}

@@ -25,7 +25,8 @@ func (s *Study) trialJob(at place) (*model.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if job.Parts.Test = nil; s.Plan.Folds > 0 {
+	job.Parts.Test = nil
+	if s.Plan.Folds > 0 {
 		job.Parts, err = s.holdOut(job.Parts, at.fold, job.Spec.Seed)
 	}
 	return job, err
@@ -45,7 +46,8 @@ func (s *Study) repeatJob(candidate, repeat int) (*model.Job, error) {
 	}
 	job.Spec.Data.Split = &split
 	job.Parts, err = s.job.Problem.Split(split, job.Spec.Seed)
-	if job.Parts.Test = s.job.Parts.Test; s.options.Validation != nil {
+	job.Parts.Test = s.job.Parts.Test
+	if s.options.Validation != nil {
 		job.Parts.Validation = s.job.Parts.Validation
 	}
 	return job, err
@@ -101,6 +103,24 @@ func scoredPart(rows data.Parts) string {
 	return model.OutOfFoldPart
 }
 
+// scoredRows returns the rows of that part.
 func scoredRows(rows data.Parts) []int {
-	return map[string][]int{model.TestPart: rows.Test, model.ValidationPart: rows.Validation, model.OutOfFoldPart: rows.Train}[scoredPart(rows)]
+	switch scoredPart(rows) {
+	case model.TestPart:
+		return rows.Test
+	case model.ValidationPart:
+		return rows.Validation
+	}
+	return rows.Train
+}
+
+// ScoreName says which rows give the scores.
+func (s *Study) ScoreName() string {
+	switch {
+	case s.Plan.Folds > 0:
+		return "cross-validated"
+	case len(s.job.Parts.Validation) == 0:
+		return "out-of-fold"
+	}
+	return "validation"
 }

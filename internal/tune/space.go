@@ -9,9 +9,9 @@ import (
 
 // The limits of a study.
 const (
-	MaxCandidates = 100_000
-	MaxTrials     = 1_000_000
-	MaxFolds      = 200
+	maxCandidates = 100_000
+	maxTrials     = 1_000_000
+	maxFolds      = 200
 )
 
 // A Plan says which candidates to try, and how often.
@@ -38,14 +38,14 @@ func (p Plan) Check() error {
 	switch {
 	case p.Repeats < 1:
 		return fmt.Errorf("--repeats must be 1 or more, not %d", p.Repeats)
-	case p.Folds != 0 && (p.Folds < 2 || p.Folds > MaxFolds):
-		return fmt.Errorf("--folds must be from 2 to %d, not %d", MaxFolds, p.Folds)
+	case p.Folds != 0 && (p.Folds < 2 || p.Folds > maxFolds):
+		return fmt.Errorf("--folds must be from 2 to %d, not %d", maxFolds, p.Folds)
 	case sampled >= 0 && p.Samples == 0:
 		return fmt.Errorf("--grid %s: this range can only be sampled; add --trials N, or give it a step, as in 0..0.9:0.3 or 0.001..1:x10", p.Axes[sampled].Name)
-	case candidates > MaxCandidates:
-		return fmt.Errorf("there are more than %d candidates, which is the limit; sample fewer with --trials N", MaxCandidates)
-	case p.Repeats > MaxTrials/candidates/max(p.Folds, 1):
-		return fmt.Errorf("candidates × repeats × folds is more than %d, which is the limit", MaxTrials)
+	case candidates > maxCandidates:
+		return fmt.Errorf("there are more than %d candidates, which is the limit; sample fewer with --trials N", maxCandidates)
+	case p.Repeats > maxTrials/candidates/max(p.Folds, 1):
+		return fmt.Errorf("candidates × repeats × folds is more than %d, which is the limit", maxTrials)
 	}
 	return nil
 }
@@ -72,8 +72,8 @@ func (p Plan) checkPaths() error {
 func (p Plan) gridSize() int {
 	size := 1
 	for _, a := range p.Axes {
-		if a.span != nil || len(a.values) > MaxCandidates/size {
-			return MaxCandidates + 1
+		if a.span != nil || len(a.values) > maxCandidates/size {
+			return maxCandidates + 1
 		}
 		size *= len(a.values)
 	}

@@ -69,10 +69,11 @@ func (s *Study) chooseMetric() error {
 	}
 	var names []string
 	for _, metric := range model.Metrics(task) {
-		if names = append(names, metric.Name); metric.Name == cmp.Or(name, model.Headline(task)) {
+		if metric.Name == cmp.Or(name, model.Headline(task)) {
 			s.Metric = metric
 			return nil
 		}
+		names = append(names, metric.Name)
 	}
 	return fmt.Errorf("%s has no metric %q to rank by; %s", task, name, suggest.Among(name, names))
 }

@@ -48,7 +48,8 @@ func (a *Array) Named(name string, labels ...string) *Array {
 	if a.Op == "Const" {
 		named = Const(a.Numbers...)
 	}
-	if named.Name = name; labels != nil {
+	named.Name = name
+	if labels != nil {
 		named.Labels = labels
 	}
 	return named.require(labels == nil || len(labels) == a.Width, "needs a label for each number")
