@@ -38,9 +38,9 @@ func (c call) printSummary(m *model.Model) {
 	}
 	c.printf("%s", wording.Ending(m))
 	c.print(scoreTable(m))
-	if _, ok := m.Summary.Final[model.OutOfFoldPart]; ok && m.Summary.Rows[model.TestPart] == 0 {
+	if sentence := wording.OutOfFold(m.Summary); sentence != "" {
 		c.printf("")
-		c.printf("%s", wording.OutOfFold)
+		c.printf("%s", sentence)
 	}
 }
 

@@ -103,11 +103,7 @@ func (r *report) scores() section {
 	}
 	t.add(before...)
 	t.add(guess...)
-	f := figure{Title: "At the end of training", Wide: true, Table: t}
-	if summary.Final[model.OutOfFoldPart] != nil {
-		f.Caption = wording.OutOfFold
-	}
-	s.Figures = append(s.Figures, f)
+	s.Figures = append(s.Figures, figure{Title: "At the end of training", Wide: true, Table: t, Caption: wording.OutOfFold(summary)})
 	return s
 }
 

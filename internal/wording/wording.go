@@ -10,8 +10,18 @@ import (
 	"example.com/nnctl/model"
 )
 
-// OutOfFold explains an ensemble's score.
-const OutOfFold = "Out of fold, each row is scored by a network that did not train on it: expect that on new rows."
+// OutOfFold explains an ensemble's score, or is "" if there is none. Beside a test score it promises
+// nothing, as a tuned model was chosen for its score out of fold.
+func OutOfFold(s model.Summary) string {
+	const meaning = "Out of fold, each row is scored by a network that did not train on it"
+	switch {
+	case s.Final[model.OutOfFoldPart] == nil:
+		return ""
+	case s.Rows[model.TestPart] > 0:
+		return meaning + "."
+	}
+	return meaning + ": expect that on new rows."
+}
 
 // Parts lists the parts of the rows, from the most seen to the least.
 var Parts = []string{model.TrainPart, model.OutOfFoldPart, model.ValidationPart, model.TestPart}
