@@ -66,7 +66,7 @@ func TestBadPlans(t *testing.T) {
 		"given twice":       {Repeats: 1, Axes: axes(t, "a.0=1", "b,a[0]=2")},
 		"give it first":     {Repeats: 1, Axes: axes(t, "a.b=1", "a=2")},
 		"only be sampled":   {Repeats: 1, Axes: axes(t, "a=0.1..1:log")},
-		"100000 candidates": {Repeats: 1, Axes: axes(t, "a=1..99999", "b=1..99999", "c=1..99999", "d=1..99999")},
+		"100000 candidates": {Repeats: 1, Axes: axes(t, "a=1..999", "b=1..999", "c=1..999", "d=1..999", "e=1..999", "f=1..999", "g=1..999")},
 		"× repeats":         {Repeats: math.MaxInt, Folds: 2},
 		"--repeats":         {},
 		"--folds":           {Repeats: 1, Folds: 1},
