@@ -19,6 +19,7 @@ type boundColumn struct {
 	numbers []float64
 	codes   []int32
 	levels  []int // the feature's level for each code, from -1
+	cross   *crossEffects
 }
 
 // Bind finds the encoding's input columns in a table by name, and checks their values.
@@ -110,5 +111,8 @@ func (c *boundColumn) putNumbers(dst []float32, stride int, rows []int, scratch 
 func (c *boundColumn) putLabels(dst []float32, stride int, rows []int) {
 	for i, row := range rows {
 		c.Category.put(dst[i*stride:], c.levels[c.codes[row]+1])
+		if c.cross != nil {
+			c.cross.put(dst[i*stride+c.Category.Hot:], row, c.codes[row])
+		}
 	}
 }

@@ -21,8 +21,8 @@ func (s Scale) valid() bool { return finite(s.Center, s.Factor) && s.Factor > 0 
 //   - z = (x − Center) × Factor, or if Clip is above 0, z / √(1 + (z/Clip)²);
 //   - if Flag is set, 1 for a missing value and otherwise 0;
 //   - for each of Periods, the sine and the cosine of 2π·x/period;
-//   - if there are Edges, the rank: −1 up to the first edge, 1 from the last, and in between a line through
-//     even steps from edge to edge.
+//   - if there are Edges, the rank: a line through even steps from −1 at the first edge to 1 at the last.
+//     Outside them it goes on at its mean slope as far as ±2, so that a trend can be followed.
 type NumberCode struct {
 	Scale
 	Fill    float64   `json:"fill"`
@@ -36,7 +36,7 @@ func (c *NumberCode) prepare() (width int, ok bool) {
 	ok = c.valid() && c.Clip >= 0 && len(c.Edges) != 1 && len(c.Edges) <= maxBins+1 && finite(c.Fill) && c.accepts(c.Fill) &&
 		!slices.ContainsFunc(c.Periods, func(period float64) bool { return !(period >= 1) })
 	for i := 1; ok && i < len(c.Edges); i++ {
-		ok = c.Edges[i-1] < c.Edges[i] && finite(c.Edges[i]-c.Edges[i-1])
+		ok = c.Edges[i-1] < c.Edges[i] && finite(c.Edges[i]-c.Edges[0])
 	}
 	return len(c.inputNames("")), ok
 }
@@ -101,10 +101,15 @@ func (c *NumberCode) putRanks(dst []float32, stride int, numbers []float64) {
 	for i, x := range numbers {
 		found[i] = uint8(binOf(c.Edges, x))
 	}
-	step := 2 / float64(len(c.Edges)-1)
+	bins := len(c.Edges) - 1
+	step, first, last := 2/float64(bins), c.Edges[0], c.Edges[bins]
 	for i, x := range numbers {
 		bin := int(found[i])
-		dst[i*stride] = float32((float64(bin)+rise(c.Edges[bin], c.Edges[bin+1], x))*step - 1)
+		rank := (float64(bin)+(x-c.Edges[bin])/(c.Edges[bin+1]-c.Edges[bin]))*step - 1
+		if x < first || x > last {
+			rank = min(max((x-first)/(last-first)*2-1, -2), 2)
+		}
+		dst[i*stride] = float32(rank)
 	}
 }
 
@@ -129,17 +134,6 @@ func clip(z, limit float64) float64 {
 
 // phase returns how far x is into its period, from 0 to 1.
 func phase(x, period float64) float64 { return x/period - math.Floor(x/period) }
-
-// rise returns how far x is from low to high, from 0 to 1.
-func rise(low, high, x float64) float64 {
-	switch {
-	case x < low:
-		return 0
-	case x > high:
-		return 1
-	}
-	return (x - low) / (high - low)
-}
 
 // binOf returns the last bin whose lower edge is below x, or the first. It halves with no branch to mispredict.
 func binOf(edges []float64, x float64) (bin int) {

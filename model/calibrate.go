@@ -8,9 +8,7 @@ import (
 	"example.com/nnctl/internal/kernel"
 )
 
-// The search for a temperature stays in this range, since rows that are all predicted rightly
-// would drive it to 0.
-const minTemperature, maxTemperature = 0.25, 8
+const minTemperature, maxTemperature = 0.1, 8
 
 // calibrate finds the temperature at which the members' logits for their validation rows have the least log loss.
 func (r *run) calibrate(ctx context.Context) error {
@@ -18,6 +16,7 @@ func (r *run) calibrate(ctx context.Context) error {
 	classes := len(m.Encoding.Classes)
 	var logits []float32 // a row for each validation row, less the true class's logit
 	var weights []float64
+	var rivals float64 // the weighted sum of the largest such logit of a wrong class
 	for _, l := range r.learners {
 		a := m.averager(1, l.net.Values)
 		a.logits = true
@@ -34,27 +33,33 @@ func (r *run) calibrate(ctx context.Context) error {
 			if len(z) == 1 {
 				z = []float32{0, z[0]}
 			}
-			for _, logit := range z {
-				logits = append(logits, logit-z[class])
+			rival := float32(-math.MaxFloat32)
+			for other, logit := range z {
+				if logits = append(logits, logit-z[class]); other != class {
+					rival = max(rival, logit-z[class])
+				}
 			}
+			rivals += r.examples.weight(row) * float64(rival)
 			weights = append(weights, r.examples.weight(row))
 		}
 	}
 	if len(weights) > 0 {
-		m.Temperature = bestTemperature(logits, weights, classes)
+		m.Temperature = bestTemperature(logits, weights, classes, rivals)
 	}
 	return nil
 }
 
-// bestTemperature bisects on the slope of the log loss, which is convex in 1 / temperature.
-func bestTemperature(logits []float32, weights []float64, classes int) float64 {
+// bestTemperature bisects on the slope of the log loss, which is convex in 1 / temperature. As in
+// Platt's scaling, one row in n + 2 is taken to be of its likeliest wrong class, so that a few rows, all
+// predicted rightly, cannot make the model certain.
+func bestTemperature(logits []float32, weights []float64, classes int, rivals float64) float64 {
 	low, high := float64(minTemperature), float64(maxTemperature)
 	p := slices.Clone(logits)
 	for high/low > 1.005 {
 		middle := math.Sqrt(low * high)
 		kernel.Scale(p, logits, float32(1/middle))
 		kernel.Softmax(p, p, classes)
-		slope := 0.0
+		slope := -rivals / float64(len(weights)+2)
 		for i, weight := range weights {
 			slope += weight * float64(kernel.Dot(p[i*classes:][:classes], logits[i*classes:][:classes]))
 		}

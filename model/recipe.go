@@ -23,18 +23,19 @@ const (
 
 // A budget is what an effort buys for a table of ordinary size.
 type budget struct {
-	units, folds int
-	length       float64 // multiplies the number of epochs
+	units, depth, folds int
+	length              float64 // multiplies the number of epochs
 }
 
 var budgets = map[Effort]budget{
-	Quick:    {units: 64, folds: 4, length: 0.4},
-	Standard: {units: 96, folds: 6, length: 1},
-	Thorough: {units: 192, folds: 10, length: 1.5},
+	Quick:    {units: 64, depth: 2, folds: 4, length: 0.4},
+	Standard: {units: 128, depth: 2, folds: 6, length: 1},
+	Thorough: {units: 192, depth: 3, folds: 10, length: 1.5},
 }
 
 const (
 	fewestToHoldOut = 12     // rows; with fewer, a fold says nothing and each row is needed
+	fewestToBend    = 1500   // rows of classes; a label says less than a number about where a curve bends
 	manyRows        = 100000 // from here on, width pays better than members
 )
 
@@ -52,7 +53,7 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 	r.encode(s.Data)
 	s.Effort, s.Data, s.Layers = "", p.Spec, r.layers()
 	if s.Optimizer == nil {
-		s.Optimizer = &optim.AdamW{LearningRate: 0.1, Moments: optim.Moments{Beta2: 0.95}, WeightDecay: new(0.02)}
+		s.Optimizer = &optim.AdamW{LearningRate: 0.1, Moments: optim.Moments{Beta2: 0.95}, WeightDecay: new(r.decay())}
 		s.Training.Groups = append(r.groups(), s.Training.Groups...)
 	}
 	if r.Classes != nil {
@@ -64,7 +65,7 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 		return s
 	}
 	s.Ensemble = cmp.Or(s.Ensemble, &Ensemble{Folds: r.folds})
-	s.Training.EarlyStopping = cmp.Or(s.Training.EarlyStopping, &EarlyStopping{Patience: max(s.Training.MaxEpochs/3, 5)})
+	s.Training.EarlyStopping = cmp.Or(s.Training.EarlyStopping, &EarlyStopping{Patience: max(s.Training.MaxEpochs/3, 5), Tolerance: 0.02})
 	s.Training.Calibrate = s.Training.Calibrate || r.Classes != nil
 	return s
 }
@@ -80,7 +81,9 @@ func newRecipe(p *data.Problem, effort Effort) *recipe {
 		}
 	}
 	if r.rows >= manyRows {
-		r.units, r.folds = 2*r.units, max(r.folds/4*2, 4)
+		r.units, r.depth, r.folds = r.units*3/2, 3, max(r.folds/4*2, 4)
+	} else if r.rows >= 5000 && len(r.Classes) >= 10 {
+		r.units = r.units * 3 / 2
 	}
 	return r
 }
@@ -92,7 +95,7 @@ func (r *recipe) encode(given data.Spec) {
 		return
 	}
 	d.Clip = cmp.Or(d.Clip, 3)
-	if bins := int(min(r.rows/20, max(16, min(r.rows/100, 48), math.Sqrt(r.rows)/8), 128)); bins > 1 && r.numeric > 0 {
+	if bins := int(min(r.rows/20, max(16, min(r.rows/100, 48), math.Sqrt(r.rows)/8), 128)); bins > 1 && r.numeric > 0 && (r.Classes == nil || r.rows >= fewestToBend) {
 		d.Bins = cmp.Or(d.Bins, bins)
 	}
 }
@@ -102,16 +105,28 @@ func (r *recipe) layers() (layers []layer.Layer) {
 		layers = append(layers, &layer.Curves{Units: min(max(128/max(r.numeric, 1), 1), 4), Pieces: r.Spec.Bins})
 	}
 	layers = append(layers, &layer.Scale{})
-	for range 3 {
+	dropout := min(max(7/math.Sqrt(r.rows), 0.05), 0.25)
+	if r.Classes == nil {
+		dropout = min(dropout, 0.1)
+	}
+	for range r.depth {
 		layers = append(layers, &layer.Dense{Units: r.units, Init: layer.Normal{}, BiasInit: layer.Normal{Std: 1}}, layer.SiLU{})
 		if r.rows < manyRows {
-			layers = append(layers, &layer.Dropout{Rate: new(0.1)})
+			layers = append(layers, &layer.Dropout{Rate: new(rounded(dropout))})
 		}
 	}
 	if r.Classes == nil {
 		return append(layers, &layer.Dense{Units: len(r.Spec.Target), Init: layer.Zeros{}})
 	}
 	return append(layers, &layer.Dense{Units: len(r.Classes), Init: layer.Zeros{}}, layer.Softmax{})
+}
+
+// decay is stronger for few rows of classes. A regression may have next to no noise, and needs the freedom.
+func (r *recipe) decay() float64 {
+	if r.Classes == nil {
+		return 0.02
+	}
+	return rounded(min(max(2/math.Sqrt(r.rows), 0.02), 0.08))
 }
 
 // groups has the inputs' factors learn fast, under a penalty that grows with the columns that might
@@ -128,7 +143,7 @@ func (r *recipe) groups() []Group {
 	return groups
 }
 
-// pace sets the batches, the epochs and the schedule. Epochs grow fewer past 20,000 rows, but more
+// pace sets the batches, the epochs and the schedule. Epochs grow fewer with the rows, but more
 // slowly than the rows grow, so a larger table always gets more work.
 func (r *recipe) pace(t *Training, o optim.Optimizer) {
 	stepsInEpoch := 1.0
@@ -140,7 +155,7 @@ func (r *recipe) pace(t *Training, o optim.Optimizer) {
 		t.BatchSize = cmp.Or(t.BatchSize, size)
 		stepsInEpoch = math.Ceil(r.rows * (1 - 1/float64(r.folds)) / float64(t.BatchSize))
 	}
-	epochs := max(40*min(math.Pow(20000/r.rows, 0.4), 1), 1000/stepsInEpoch)
+	epochs := max(min(40*math.Pow(20000/r.rows, 0.4), 150), 1000/stepsInEpoch)
 	t.MaxEpochs = cmp.Or(t.MaxEpochs, int(math.Ceil(epochs*r.length)))
 	t.Schedule = cmp.Or[optim.Schedule](t.Schedule, optim.Cosine{WarmupEpochs: float64(t.MaxEpochs) / 20, Floor: 0.1})
 	t.AverageEpochs = cmp.Or(t.AverageEpochs, float64(t.MaxEpochs)/10)

@@ -18,6 +18,7 @@ type run struct {
 	options  Options
 	model    *Model
 	examples *examples
+	plain    *examples // as predict sees them; see [data.Binding.CrossFit]
 	learners []*learner
 	team     *team.Team // for scoring, while no learner is at work
 }
@@ -35,6 +36,9 @@ func (j *Job) newRun(options Options) (*run, error) {
 	r := &run{job: j, options: options, model: m, team: team.New(options.threads())}
 	if r.examples, err = newExamples(m.Encoding, j.Problem.Table, m.ClassWeights); err != nil {
 		return nil, err
+	}
+	if r.plain = r.examples; j.from == nil {
+		r.examples = r.plain.crossFitted(j.Problem, j.Parts.Train)
 	}
 	r.examples.cache()
 	m.Notes = slices.Concat(j.splitNotes, r.examples.binding.Tally.Notes())

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"example.com/nnctl/data"
 )
@@ -12,6 +13,7 @@ import (
 type EarlyStopping struct {
 	Patience       int     `json:"patience" min:"1" doc:"stop after this many epochs without a gain"`
 	MinDelta       float64 `json:"min_delta" min:"0" doc:"the least change that counts as a gain"`
+	Tolerance      float64 `json:"tolerance" min:"0" max:"1" doc:"keeps a later epoch whose score is within this share of the best"`
 	Metric         string  `json:"metric" enum:"loss,accuracy,balanced_accuracy,f1,auc,log_loss,rmse,mae,r2" doc:"what patience watches, and what picks the best epoch; if absent, loss, or accuracy with target_accuracy"`
 	TargetLoss     float64 `json:"target_loss" min:"0" doc:"stop once the loss is this or less"`
 	TargetAccuracy float64 `json:"target_accuracy" min:"0" max:"1" doc:"stop once the accuracy, from 0 to 1, is this or more"`
@@ -55,7 +57,7 @@ type stopper struct {
 	GainEpoch int
 }
 
-// observe takes an epoch's scores, and says whether it is the best so far and why to stop, if at all.
+// observe takes an epoch's scores, and says whether to keep it and why to stop, if at all.
 func (s *stopper) observe(rule EarlyStopping, epoch int, scores Scores) (best bool, stop StopReason) {
 	score, loss := metricNamed(rule.Metric).Cost(scores), scores["loss"]
 	first := !s.Started
@@ -64,6 +66,9 @@ func (s *stopper) observe(rule EarlyStopping, epoch int, scores Scores) (best bo
 	}
 	if first || score < s.Gain-rule.MinDelta {
 		s.Gain, s.GainEpoch = score, epoch
+	}
+	if score < s.Best+rule.Tolerance*math.Abs(s.Best) {
+		best, s.GainEpoch = true, epoch
 	}
 	switch {
 	case rule.TargetLoss > 0 && loss <= rule.TargetLoss:

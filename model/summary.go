@@ -69,7 +69,7 @@ func (r *run) scoreParts(ctx context.Context, metrics []*Metric) (map[string]Sco
 		case name == OutOfFoldPart:
 			evaluation, err = r.outOfFold(ctx)
 		default:
-			evaluation, err = r.model.all.evaluate(ctx, r.examples, rows, r.inParallel)
+			evaluation, err = r.model.all.evaluate(ctx, r.plain, rows, r.inParallel)
 		}
 		if errors.Is(err, errNotFinite) && name == TrainPart {
 			return nil, fmt.Errorf("%w: %w; lower optimizer.learning_rate, or scale the data with data.scale", ErrDiverged, err)

@@ -64,7 +64,9 @@ func encodeNumber(c *data.NumberCode, given *formula.Array) *formula.Array {
 			widths[i] = c.Edges[i+1] - c.Edges[i]
 		}
 		rise := clamp(x.Sub(formula.Const(c.Edges[:bins]...)).Div(formula.Const(widths...)), 0, 1)
-		parts = append(parts, rise.Named("how far through each bin").Sum().Mul(formula.Const(2/float64(bins))).Sub(one))
+		first, last := c.Edges[0], c.Edges[bins]
+		outside := clamp(x.Sub(clamp(x, first, last)).Div(formula.Const((last-first)/2)), -1, 1)
+		parts = append(parts, rise.Named("how far through each bin").Sum().Mul(formula.Const(2/float64(bins))).Sub(one).Add(outside))
 	}
 	return formula.Join(parts...)
 }
