@@ -13,7 +13,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
 	urfave "github.com/urfave/cli/v2"
@@ -84,6 +87,7 @@ func newApp(stdout, stderr io.Writer, args []string) *urfave.App {
 		UsageText:   "nnctl COMMAND --flag VALUE ...",
 		Description: "Example: nnctl train --data churn.xlsx --target left\nEach command has --help.",
 		Version:     buildVersion(), Writer: stdout, ErrWriter: stderr,
+		HideHelpCommand:           true, // the action below does it
 		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true, // column names hold commas
 		ExitErrHandler:            func(*urfave.Context, error) {},
@@ -96,13 +100,20 @@ func newApp(stdout, stderr io.Writer, args []string) *urfave.App {
 		app.Commands, names = append(app.Commands, c.build(args)), append(names, c.name)
 	}
 	app.Action = func(c *urfave.Context) error {
-		if c.Args().Present() {
-			return usagef("there is no command %q; %s", c.Args().First(), suggest.Among(c.Args().First(), names))
+		words := slices.DeleteFunc(c.Args().Slice(), func(word string) bool { return word == "help" })
+		switch {
+		case len(words) == 0:
+			return urfave.ShowAppHelp(c)
+		case slices.Contains(names, words[0]):
+			return urfave.ShowCommandHelp(c, words[0])
 		}
-		return urfave.ShowAppHelp(c)
+		return usagef("there is no command %q; %s", words[0], suggest.Among(words[0], names))
 	}
 	return app
 }
+
+// program is the name to type, which is not nnctl in a program with parts of its own.
+func program() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") }
 
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok {

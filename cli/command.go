@@ -63,12 +63,30 @@ func (cmd command) flagNames() (names []string) {
 
 func (cmd command) flagError(err error) error {
 	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: "); unknown {
+		if key := specKey(name[1:]); key != "" && slices.Contains(cmd.flagNames(), "--set") {
+			return usagef("%s has no flag -%s; that is in the spec, so use --set %s=VALUE", cmd.name, name, key)
+		}
 		return usagef("%s has no flag -%s; %s", cmd.name, name, suggest.Among("-"+name, cmd.flagNames()))
 	}
-	return usagef("%s; see nnctl %s --help", strings.Replace(err.Error(), " -", " --", 1), cmd.name)
+	reword := strings.NewReplacer("flag -", "--", ": -", ": --", "parse error", "it takes a whole number, 0 or more")
+	return usagef("%s; see nnctl %s --help", reword.Replace(err.Error()), cmd.name)
+}
+
+// specKey returns the key of the spec that a flag of other programs stands for, or "".
+func specKey(flag string) string {
+	return map[string]string{
+		"epochs": "training.max_epochs", "max-epochs": "training.max_epochs", "batch-size": "training.batch_size",
+		"lr": "optimizer.learning_rate", "learning-rate": "optimizer.learning_rate", "hidden": "layers.0.units",
+		"patience": "training.early_stopping.patience",
+	}[flag]
 }
 
 func (cmd command) check(c call) error {
+	for _, name := range cmd.flagNames() {
+		if value := c.String(name[2:]); slices.Contains(cmd.flagNames(), value) {
+			return usagef("%s needs a value before %s", name, value)
+		}
+	}
 	if c.Args().Present() {
 		word := c.Args().First()
 		return usagef("%q needs a flag before it, as in %s %s; a value with spaces needs quotes", word, cmd.flagFor(word), word)

@@ -4,6 +4,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/nnctl/internal/suggest"
 )
@@ -56,6 +57,6 @@ func completion(c call) (err error) {
 			return err
 		}
 	}
-	_, err = io.WriteString(c.out, script)
+	_, err = io.WriteString(c.out, strings.ReplaceAll(script, "nnctl", program()))
 	return err
 }

@@ -29,7 +29,7 @@ func exportModel(c call) error {
 	if extension != ".onnx" && extension != ".xlsx" {
 		return usagef("--out must end in .onnx or .xlsx, which chooses the format; %q does not", out)
 	}
-	if err := c.checkOutputs("out"); err != nil {
+	if err := c.checkOutputs(outputs{"out": anExport}); err != nil {
 		return err
 	}
 	m, err := model.Load(c.String("model"))

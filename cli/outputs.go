@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,33 +15,67 @@ import (
 // inputFlags name the files that a command reads.
 var inputFlags = []string{"data", "validation-data", "test-data", "spec", "model", "from"}
 
-// tableFlags name the tables that are written after long work.
-var tableFlags = []string{"history", "results"}
+// A content is what an output holds.
+type content struct {
+	name    string
+	endings []string
+}
 
-// checkOutputs makes sure, before any work, that the files named by the given flags can be written,
-// and that none would replace an input or another output.
-func (c call) checkOutputs(names ...string) error {
-	taken := inputFlags
-	for _, name := range names {
-		path := c.String(name)
-		if path == "-" && name == "report" {
-			return usagef("--report must name a file; nnctl report --out - writes the page to standard output")
+var (
+	aModel      = content{"a model", []string{".safetensors"}}
+	aCheckpoint = content{"a checkpoint", []string{".safetensors"}}
+	aTable      = content{"a table", []string{".csv", ".tsv", ".txt", ".xlsx"}}
+	aPage       = content{"an HTML page", []string{".html"}}
+	anExport    = content{"an export", []string{".onnx", ".xlsx"}}
+)
+
+// knownEndings promise a format. A file that has one and holds another is a slip, which could cost a user's table.
+var knownEndings = []string{".safetensors", ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet", ".gz", ".html", ".pdf", ".onnx"}
+
+// outputs says what goes into the file of each flag.
+type outputs map[string]content
+
+// checkOutputs makes sure, before any work, that each output can be written under its name, and that
+// none would replace an input or another output.
+func (c call) checkOutputs(all outputs) error {
+	taken := slices.Clone(inputFlags)
+	for _, flag := range slices.Sorted(maps.Keys(all)) {
+		path := c.String(flag)
+		if path == "-" && flag != "out" {
+			return usagef("--%s must name a file", flag)
 		} else if path == "" || path == "-" {
 			continue
 		}
 		for _, other := range taken {
-			if sameFile(path, c.String(other)) && (name != "out" || other != "from") { // a model may replace its earlier self
-				return usagef("--%s %s would replace the file of --%s; choose another name", name, path, other)
+			if sameFile(path, c.String(other)) && (flag != "out" || other != "from") { // a model may replace its earlier self
+				return usagef("--%s %s would replace the file of --%s; choose another name", flag, path, other)
 			}
 		}
-		err := atomicfile.Check(path)
-		if slices.Contains(tableFlags, name) {
-			err = c.destination(name).Check()
-		}
-		if err != nil {
+		if err := atomicfile.Check(path); err != nil {
 			return err
 		}
-		taken = append([]string{name}, taken...)
+		if all[flag].name == aTable.name {
+			if err := c.destination(flag).Check(); err != nil {
+				return usageError{err}
+			}
+		}
+		if err := all[flag].checkName(path); err != nil {
+			return usagef("--%s: %w", flag, err)
+		}
+		taken = append(taken, flag)
+	}
+	return nil
+}
+
+func (c content) checkName(path string) error {
+	ending := strings.ToLower(filepath.Ext(path))
+	switch {
+	case slices.Contains(c.endings, ending):
+		return nil
+	case ending == ".onnx":
+		return fmt.Errorf("%s would hold %s; nnctl export writes ONNX, from a saved model", path, c.name)
+	case slices.Contains(knownEndings, ending):
+		return fmt.Errorf("%s would hold %s; end the name in %s, not %s", path, c.name, strings.Join(c.endings, " or "), ending)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func predictCommand() command {
 }
 
 func predict(c call) error {
-	if err := c.checkOutputs("out"); err != nil {
+	if err := c.checkOutputs(outputs{"out": aTable}); err != nil {
 		return err
 	}
 	format, err := c.format(data.Format{})

@@ -28,7 +28,7 @@ func reportCommand() command {
 func reportFlag() urfave.Flag { return file("report", "write a report in pictures to an HTML `FILE`") }
 
 func writeReport(c call) error {
-	if err := c.checkOutputs("out"); err != nil {
+	if err := c.checkOutputs(outputs{"out": aPage}); err != nil {
 		return err
 	}
 	m, table, err := c.modelAndData()

@@ -26,7 +26,7 @@ func trainCommand() command {
 }
 
 func train(c call) error {
-	if err := c.checkOutputs("out", "history", "report", "checkpoint"); err != nil {
+	if err := c.checkOutputs(outputs{"out": aModel, "history": aTable, "report": aPage, "checkpoint": aCheckpoint}); err != nil {
 		return err
 	}
 	if err := c.checkResume(); err != nil {
@@ -102,6 +102,9 @@ func (c call) saveUnfinished(m *model.Model, path string, interruption error) er
 		return err
 	}
 	c.note("training was cut short; the best model so far is saved as " + path)
+	if c.IsSet("history") || c.IsSet("report") {
+		c.note("--history and --report are written only for a finished run")
+	}
 	if err := c.printTraining(m, path); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func runTune(c call) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkOutputs("out", "results", "report"); err != nil {
+	if err := c.checkOutputs(outputs{"out": aModel, "results": aTable, "report": aPage}); err != nil {
 		return err
 	}
 	path, err := c.modelPath()

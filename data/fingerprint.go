@@ -49,6 +49,20 @@ func (p *Problem) Fingerprint(parts Parts, folds []Parts) *Fingerprint {
 	return f
 }
 
+// Repeats counts the rows that have the same inputs as one of some other rows.
+func (p *Problem) Repeats(rows, others []int) (n int) {
+	hashes, seen := hashRows(p.Schema, p.Table.Columns, p.Table.Len()), map[[4]byte]bool{}
+	for _, row := range others {
+		seen[[4]byte(hashes[4*row:])] = true
+	}
+	for _, row := range rows {
+		if seen[[4]byte(hashes[4*row:])] {
+			n++
+		}
+	}
+	return n
+}
+
 // Match returns the role of each row of a table, and whether the table is the training table itself.
 // In another table, rows are known by their inputs, and a row that had several roles gets the most seen.
 // So a row that was trained on never passes as unseen, while an unseen row may pass as trained.

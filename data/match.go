@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,6 +116,9 @@ func labelOrder(labels []string, decimal string) []int {
 // columns returns, for each field with one of the given uses, the table's column of that name with the field's
 // storage. The other fields get nil.
 func (s Schema) columns(t *Table, uses ...Use) ([]*Column, error) {
+	if t == nil {
+		return nil, errors.New("there is no table")
+	}
 	positions, columns := s.positions(t.names()), make([]*Column, len(s))
 	for i, field := range s {
 		if !slices.Contains(uses, field.Use) {

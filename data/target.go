@@ -42,7 +42,7 @@ func (o Output) checkClasses(target string, classes int) error {
 		if classes == 2 {
 			choice = "1 or "
 		}
-		return fmt.Errorf("the last layer has %s, and the target %q has %d classes: give it %s%d units",
+		return fmt.Errorf("the last layer has %s, and the target %q has %d classes: give it %s%d units, or check --target and --task",
 			counted(o.Width, "unit"), target, classes, choice, classes)
 	}
 	if o.Low > 0 || o.High < 1 {

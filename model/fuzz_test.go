@@ -56,7 +56,8 @@ func FuzzParseSpec(f *testing.F) {
 
 func TestHugeSpecsAreRefused(t *testing.T) {
 	nested := strings.Repeat(`{"type": "residual", "layers": [`, 1000) + `{"type": "relu"}` + strings.Repeat("]}", 1000)
-	for layers, words := range map[string]string{`{"type": "dense", "units": 1000000000}`: "layers.0.units", nested: "nest"} {
+	for layers, words := range map[string]string{`{"type": "dense", "units": 1000000000}`: "layers.0.units", nested: "nest",
+		strings.Repeat(`"relu",`, 200_000) + `"relu"`: "the limit"} {
 		_, err := model.ParseSpec([]byte(`{"layers": [` + layers + `]}`))
 		wantError(t, err, words)
 	}

@@ -105,16 +105,12 @@ func (m *Model) Mixes(i int) bool {
 	})
 }
 
-// Subset returns a model that predicts with some of an ensemble's members only. Member i is the
-// one that held out fold i.
-func (m *Model) Subset(members ...int) *Model {
-	subset := *m
-	subset.Members = nil
-	for _, i := range members {
-		subset.Members = append(subset.Members, m.Members[i])
-	}
-	subset.assemble()
-	return &subset
+// Only returns a model that predicts with one of its members. In an ensemble, Members[i] held out fold i.
+func (m *Model) Only(member *Member) *Model {
+	only := *m
+	only.Members = []*Member{member}
+	only.assemble()
+	return &only
 }
 
 // assemble readies the model to predict, once its members and temperature are set.

@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"runtime"
 	"slices"
@@ -131,9 +132,22 @@ func (j *Job) Split(validation, test *data.Table) error {
 	}
 	kept, err := j.keepUnseen([]data.Parts{parts})
 	if err == nil {
-		j.Parts, j.splitNotes = kept[0], j.Problem.Notes[noted:]
+		j.Parts, j.splitNotes = kept[0], slices.Clip(j.Problem.Notes[noted:])
+		j.noteRepeats(validation, ValidationPart, j.Parts.Validation)
+		j.noteRepeats(test, TestPart, j.Parts.Test)
 	}
 	return err
+}
+
+// noteRepeats points out the rows of a table kept for validation or test that are training rows too.
+func (j *Job) noteRepeats(own *data.Table, part string, rows []int) {
+	if own == nil {
+		return
+	}
+	if n := j.Problem.Repeats(rows, j.Parts.Train); n > 0 {
+		j.splitNotes = append(j.splitNotes, fmt.Sprintf("%s: %d of its %d rows have the inputs of a training row; if they are copies, the %s score is too good",
+			own.Source, n, len(rows), part))
+	}
 }
 
 // Run trains the job, after splitting it if that is still to do. See [Train].

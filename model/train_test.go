@@ -113,7 +113,7 @@ func TestOutOfFoldRowsAreScoredByTheMemberThatHeldThemOut(t *testing.T) {
 				rows = append(rows, row)
 			}
 		}
-		hits += must(m.Subset(member).EvaluateRows(t.Context(), table, rows, 1)).Scores()["accuracy"] * float64(len(rows))
+		hits += must(m.Only(m.Members[member]).EvaluateRows(t.Context(), table, rows, 1)).Scores()["accuracy"] * float64(len(rows))
 	}
 	if diff := cmp.Diff(hits/120, m.Summary.Final[model.OutOfFoldPart]["accuracy"], cmpopts.EquateApprox(0, 1e-9)); diff != "" {
 		t.Error(diff)

@@ -11,8 +11,13 @@ import (
 	"strings"
 )
 
-// maxDepth is far above the nesting of any real spec.
-const maxDepth = 64
+// The limits are far above any real spec. Entries are the parts and names in lists; weights do not count.
+const maxDepth, maxEntries = 64, 100_000
+
+type parser struct {
+	*json.Decoder
+	entries int
+}
 
 // An object is a JSON object that keeps its keys in order. With []any, string, json.Number, bool
 // and nil it makes up the trees that this package works on.
@@ -48,7 +53,7 @@ func parse(text []byte) (any, error) {
 	if !json.Valid(text) {
 		return nil, locate(text, json.Unmarshal(text, new(json.RawMessage)))
 	}
-	d := json.NewDecoder(bytes.NewReader(text))
+	d := &parser{Decoder: json.NewDecoder(bytes.NewReader(text))}
 	d.UseNumber()
 	return parseValue(d, "", 0)
 }
@@ -83,7 +88,7 @@ func locate(text []byte, err error) error {
 	return fmt.Errorf("line %d, column %d is not valid JSON: %w%s", line, column, err, hint)
 }
 
-func parseValue(d *json.Decoder, path string, depth int) (any, error) {
+func parseValue(d *parser, path string, depth int) (any, error) {
 	if depth > maxDepth {
 		return nil, fmt.Errorf("it is nested more than %d levels deep, which is the limit", maxDepth)
 	}
@@ -106,7 +111,7 @@ func parseValue(d *json.Decoder, path string, depth int) (any, error) {
 	return tree, err
 }
 
-func parseMembers(d *json.Decoder, path string, depth int) (object, error) {
+func parseMembers(d *parser, path string, depth int) (object, error) {
 	members, seen := object{}, map[string]bool{}
 	for d.More() {
 		token, err := d.Token()
@@ -127,12 +132,17 @@ func parseMembers(d *json.Decoder, path string, depth int) (object, error) {
 	return members, nil
 }
 
-func parseItems(d *json.Decoder, path string, depth int) ([]any, error) {
+func parseItems(d *parser, path string, depth int) ([]any, error) {
 	items := []any{}
 	for d.More() {
 		item, err := parseValue(d, join(path, strconv.Itoa(len(items))), depth+1)
 		if err != nil {
 			return nil, err
+		}
+		if _, isNumber := item.(json.Number); !isNumber {
+			if d.entries++; d.entries > maxEntries {
+				return nil, at(path, fmt.Errorf("the lists have more than %d entries, which is the limit", maxEntries))
+			}
 		}
 		items = append(items, item)
 	}

@@ -131,7 +131,7 @@ func (r *report) judge(roles []data.Role) func(row int) *model.Model {
 			return r.Model
 		}
 		if members[fold] == nil {
-			members[fold] = r.Model.Subset(fold)
+			members[fold] = r.Model.Only(r.Model.Members[fold])
 		}
 		return members[fold]
 	}
