@@ -8,7 +8,6 @@ import (
 	urfave "github.com/urfave/cli/v2"
 
 	"example.com/nnctl/data"
-	"example.com/nnctl/data/tablefile"
 	"example.com/nnctl/internal/part"
 )
 
@@ -95,7 +94,7 @@ func (c call) readData(schema data.Schema) (*data.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tablefile.ReadAs(c.ctx, c.String("data"), format, schema)
+	return readLean(c.ctx, c.String("data"), format, schema)
 }
 
 // oneOf returns which of two flags is given, if exactly one is.

@@ -99,7 +99,7 @@ func (c call) job() (*model.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := readLean(c.ctx, c.String("data"), spec.Data.Format)
+	table, err := readLean(c.ctx, c.String("data"), spec.Data.Format, nil)
 	if err != nil {
 		return nil, err
 	}

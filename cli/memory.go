@@ -10,11 +10,11 @@ import (
 
 // readLean reads a table that will stay in memory, and keeps the garbage beside it small. Go would let garbage
 // grow to the size of the table, but a table has few pointers, so collecting more often costs little.
-func readLean(ctx context.Context, path string, format data.Format) (*data.Table, error) {
-	const whileReading, least, garbageBytes = 10, 2, 8 << 20
+func readLean(ctx context.Context, path string, format data.Format, schema data.Schema) (*data.Table, error) {
+	const whileReading, least, garbageBytes = 10, 1, 4 << 20
 	percent := debug.SetGCPercent(whileReading)
-	table, err := tablefile.Read(ctx, path, format)
-	if err == nil {
+	table, err := tablefile.ReadAs(ctx, path, format, schema)
+	if err == nil && len(table.Columns) > 0 {
 		tableBytes := 8 * int64(table.Len()) * int64(len(table.Columns))
 		percent = int(min(max(100*garbageBytes/tableBytes, least), int64(percent)))
 	}
