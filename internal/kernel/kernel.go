@@ -7,8 +7,8 @@
 //
 // An element-wise routine works on as many elements as its first slice has, and
 // may write over one of its inputs. A NaN that goes in comes out.
-// Results do not depend on an element's position, on the other rows of a batch
-// or on the number of threads.
+// Except in Dropout, results do not depend on an element's position, on the other
+// rows of a batch or on the number of threads.
 package kernel
 
 import "unsafe"
