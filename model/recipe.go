@@ -34,8 +34,8 @@ var budgets = map[Effort]budget{
 }
 
 const (
-	fewestToHoldOut = 12     // rows; with fewer, a fold says nothing and each row is needed
-	fewestToBend    = 1500   // rows of classes; a label says less than a number about where a curve bends
+	fewestToHoldOut = 12 // rows; with fewer, a fold says nothing and each row is needed
+	fewRows         = 1500
 	manyRows        = 100000 // from here on, width pays better than members
 )
 
@@ -80,9 +80,12 @@ func newRecipe(p *data.Problem, effort Effort) *recipe {
 			r.numeric++
 		}
 	}
-	if r.rows >= manyRows {
+	switch {
+	case r.rows < fewRows:
+		r.folds = r.folds / 3 * 4 // so that each member has more of them
+	case r.rows >= manyRows:
 		r.units, r.depth, r.folds = r.units*3/2, 3, max(r.folds/4*2, 4)
-	} else if r.rows >= 5000 && len(r.Classes) >= 10 {
+	case r.rows >= 5000 && len(r.Classes) >= 10:
 		r.units = r.units * 3 / 2
 	}
 	return r
@@ -95,7 +98,8 @@ func (r *recipe) encode(given data.Spec) {
 		return
 	}
 	d.Clip = cmp.Or(d.Clip, 3)
-	if bins := int(min(r.rows/20, max(16, min(r.rows/100, 48), math.Sqrt(r.rows)/8), 128)); bins > 1 && r.numeric > 0 && (r.Classes == nil || r.rows >= fewestToBend) {
+	// A class says less than a number about where a curve bends, so a few rows of classes get no curves.
+	if bins := int(min(r.rows/20, max(16, min(r.rows/100, 48), math.Sqrt(r.rows)/8), 128)); bins > 1 && r.numeric > 0 && (r.Classes == nil || r.rows >= fewRows) {
 		d.Bins = cmp.Or(d.Bins, bins)
 	}
 }
