@@ -19,6 +19,8 @@ type Problem struct {
 	Notes []string
 
 	exact bool
+	// untrainable is why Split refuses rows that will do for a trace, which makes no split.
+	untrainable error
 }
 
 // NewProblem settles what to learn from a table. If exact is set, or the spec has no scaling, each numeric column

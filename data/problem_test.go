@@ -136,7 +136,7 @@ func TestProblemsAreRefused(t *testing.T) {
 		"no rows":                   {data.Spec{}, columns{numbers("x")}},
 		"at least one other":        {data.Spec{}, columns{y}},
 		"no column to learn from":   {data.Spec{}, columns{numbers("x", 1, 1, 1), y}},
-		"a single class":            {data.Spec{}, columns{x, numbers("y", 1, 1, nan)}},
+		"a single class":            {data.Spec{}, columns{x, numbers("y", -1, -1, nan)}},
 		"nothing to learn":          {data.Spec{}, columns{x, numbers("y", .5, .5, .5)}},
 		"no row to learn from":      {data.Spec{}, columns{x, numbers("y", nan, nan, nan)}},
 		"too many for classes":      {data.Spec{}, columns{noise("x", many, seeded(1)), numbered("y", many, func(row int) int { return row / 2 })}},

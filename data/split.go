@@ -37,6 +37,9 @@ type Parts struct{ Train, Validation, Test []int }
 // Split shares out the problem's rows. Each part gets its exact share, and unless the rows keep the file's order,
 // its share of each class or of each tenth of the target's range. Groups make both as near as they allow.
 func (p *Problem) Split(split Split, seed uint64) (Parts, error) {
+	if p.untrainable != nil {
+		return Parts{}, p.untrainable
+	}
 	sizes, err := split.sizes(len(p.Rows))
 	if err != nil {
 		return Parts{}, err

@@ -89,15 +89,19 @@ func (p *Problem) findClasses() error {
 		}
 	}
 	first, err := strconv.Atoi(value.Label(p.Classes[0]))
+	single := fmt.Errorf("%s: the target %q has a single class, %q, and classification needs two or more",
+		p.Table.name(), target.Name, p.Classes[0])
 	switch n := len(p.Classes); {
-	case len(p.Rows) == 1 && err == nil && 0 <= first && first < MaxClasses: // a lesson's single example
+	case n == 1 && err == nil && 0 <= first && first < MaxClasses: // a lesson's examples
 		p.Classes = nil
 		for class := range max(first, 1) + 1 {
 			p.Classes = append(p.Classes, strconv.Itoa(class))
 		}
+		if len(p.Rows) > 1 {
+			p.untrainable = single
+		}
 	case n == 1:
-		return fmt.Errorf("%s: the target %q has a single class, %q, and classification needs two or more",
-			p.Table.name(), target.Name, p.Classes[0])
+		return single
 	case n > MaxClasses || n == len(p.Rows) && n > 50:
 		return fmt.Errorf("%s: the target %q has %d different values in %d rows, too many for classes (the limit is %d); "+
 			"choose another with --target, or use --task regression", p.Table.name(), target.Name, n, len(p.Rows), MaxClasses)

@@ -25,7 +25,7 @@ func Start(job *model.Job) (m *model.Model, notes []string, err error) {
 	if e := job.Spec.Ensemble; e != nil && len(whole.Parts.Train) < e.Folds {
 		whole.Spec.Ensemble = nil // a lone network starts as the first member does
 	}
-	if len(whole.Parts.Train) == 1 && job.Problem.Classes != nil {
+	if p := job.Problem; p.Classes != nil && !slices.ContainsFunc(p.Rows, func(row int) bool { return p.Class(row) != p.Class(p.Rows[0]) }) {
 		if whole.Problem, err = withClassForEachUnit(job); err != nil {
 			return nil, nil, err
 		}
@@ -34,18 +34,20 @@ func Start(job *model.Job) (m *model.Model, notes []string, err error) {
 	return m, notes, err
 }
 
-// withClassForEachUnit numbers on the classes of a lone row, which cannot show how many there are.
+// withClassForEachUnit numbers on the classes of rows that all have one, and so cannot show how many there are.
 func withClassForEachUnit(job *model.Job) (*data.Problem, error) {
 	p := *job.Problem
 	encoding, err := data.FitInputs(&p, p.Rows)
 	if err != nil {
 		return nil, err
 	}
-	network, err := layer.NewNetwork(job.Spec.Layers, layer.Config{Inputs: encoding.Width(), MaxRows: 1})
+	m := model.Model{Spec: job.Spec, Encoding: encoding}
+	network, err := layer.NewNetwork(job.Spec.Layers, m.Config(layer.Config{MaxRows: 1}))
 	if err != nil {
 		return nil, err
 	}
-	for p.Classes = slices.Clone(p.Classes); len(p.Classes) < min(network.Outputs(), data.MaxClasses); {
+	p.Classes = slices.Clone(p.Classes)
+	for len(p.Classes) < min(network.Outputs(), data.MaxClasses) {
 		p.Classes = append(p.Classes, fmt.Sprint(len(p.Classes)))
 	}
 	return &p, nil

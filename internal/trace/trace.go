@@ -173,7 +173,7 @@ func describe(m *model.Model, member int) *Trace {
 		}
 	}
 	note(frozen != nil, "training.groups freezes %s.", strings.Join(frozen, ", "))
-	note(changed != nil, "training.groups changes the learning rate or the decay of %s.", strings.Join(changed, ", "))
+	note(changed != nil, "training.groups changes the learning rate or the penalties of %s.", strings.Join(changed, ", "))
 	note(slices.ContainsFunc(m.Members[0].Params, func(p *layer.Param) bool { return !p.Learnt }),
 		"One row has no statistics of its own, so a layer such as batch_norm uses those that it has kept.")
 	return t
