@@ -109,8 +109,6 @@ func (c call) plan() (plan tune.Plan, shard tune.Shard, err error) {
 		err = errors.New("tune needs --grid, --repeats or --folds, as in --grid layers.0.units=2..8 --repeats 20")
 	case c.IsSet("shard") && c.String("dir") == "":
 		err = errors.New("--shard needs --dir, the folder that all shards share")
-	case c.String("results") == "-":
-		err = errors.New("--results must name a file; --json prints the ranking")
 	default:
 		err = plan.Check()
 	}
@@ -131,6 +129,9 @@ func (c call) study(plan tune.Plan) (*tune.Study, error) {
 		return nil, err
 	}
 	study, err := tune.New(c.ctx, job, options, plan)
+	if errors.As(err, new(tune.SettingError)) {
+		return nil, usagef("--grid: %w", err)
+	}
 	if err == nil && c.String("dir") != "" {
 		err = study.Open(c.String("dir"))
 	}

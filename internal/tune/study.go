@@ -89,18 +89,24 @@ func (s *Study) split() error {
 	return s.job.Split(s.options.Validation, s.options.Test)
 }
 
+// A SettingError says that a candidate's settings make no spec, or none that can be ranked with the others.
+type SettingError struct{ error }
+
 // candidateJob returns the study's job with a candidate's settings.
 func (s *Study) candidateJob(candidate int) (*model.Job, error) {
 	job, err := s.job.Set(s.Plan.assignments(s.candidates[candidate].values)...)
 	if err == nil && job.Problem != s.job.Problem {
 		job, err = s.withOwnData(job)
 	}
-	return job, s.blame(candidate, err)
+	if err != nil {
+		return nil, SettingError{s.blame(candidate, err)}
+	}
+	return job, nil
 }
 
 // blame puts a candidate's settings before its error.
 func (s *Study) blame(candidate int, err error) error {
-	if err == nil || len(s.Plan.Axes) == 0 {
+	if len(s.Plan.Axes) == 0 {
 		return err
 	}
 	return fmt.Errorf("with %s: %w", s.Plan.Describe(s.candidates[candidate].values), err)
