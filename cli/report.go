@@ -53,7 +53,8 @@ func (c call) writeTrainingReport(m *model.Model, job *model.Job, modelPath stri
 }
 
 func (c call) writePage(path string, subject report.Subject) error {
-	subject.Threads, subject.Version, subject.Flag, subject.Quote = c.Int("threads"), buildVersion(), c.String, shellWord
+	subject.Program, subject.Version, subject.Threads = program(), buildVersion(), c.Int("threads")
+	subject.Flag, subject.Quote = c.String, shellWord
 	if path == "-" {
 		return report.Write(c.ctx, c.out, subject)
 	}

@@ -49,7 +49,7 @@ func layers(outputs int, last string) string {
 const softmax = `, {"type": "softmax"}`
 
 func subject(m *model.Model, table *data.Table) Subject {
-	return Subject{Model: m, Table: table, Name: "m.safetensors", Flag: func(string) string { return "" }, Quote: func(s string) string { return s }}
+	return Subject{Model: m, Table: table, Name: "m.safetensors", Program: "nnctl", Flag: func(string) string { return "" }, Quote: func(s string) string { return s }}
 }
 
 func scored(t *testing.T, m *model.Model, table *data.Table) *report {

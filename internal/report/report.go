@@ -21,8 +21,8 @@ import (
 // A Subject is what a report is about.
 type Subject struct {
 	Model *model.Model
-	// Name is that of the model's file, and Version that of the program.
-	Name, Version string
+	// Name is that of the model's file. Program is the command that runs nnctl, and Version its version.
+	Name, Program, Version string
 	// Table has the model's inputs and targets. It need not be the table that the model trained on.
 	Table *data.Table
 	// Tuning is nil unless the model came of a search.
@@ -45,6 +45,8 @@ type report struct {
 	original bool
 	// twins counts the shown rows that were held out, but have the inputs of a training row.
 	twins int
+	// copies counts the rows of a file of test rows that count as seen for that reason.
+	copies int
 }
 
 var (

@@ -39,7 +39,7 @@ func (r *report) reproduce() (section, error) {
 	}
 	url := template.URL("data:application/json;base64," + base64.StdEncoding.EncodeToString(spec))
 	return section{Title: "Reproduce", Figures: []figure{
-		{Title: "The command", Wide: true, Code: "nnctl train " + strings.Join(slices.Concat(words, source), " "), Caption: caption},
+		{Title: "The command", Wide: true, Code: r.Quote(r.Program) + " train " + strings.Join(slices.Concat(words, source), " "), Caption: caption},
 		{Title: "The spec, with every default filled in", Wide: true, Code: string(spec), Download: &download{specFile, url}},
 	}}, nil
 }

@@ -68,8 +68,11 @@ func (r *report) scoreGroups(ctx context.Context) error {
 		part := r.part(roles[row])
 		rows[part] = append(rows[part], row)
 	}
+	if err := r.moveCopies(rows); err != nil {
+		return err
+	}
 	for _, part := range []string{newPart, model.TestPart, model.ValidationPart, model.OutOfFoldPart, model.TrainPart, seenPart} {
-		if rows[part] == nil {
+		if len(rows[part]) == 0 {
 			continue
 		}
 		g := &group{part: part, rows: rows[part], judge: r.judge(roles)}
@@ -141,6 +144,9 @@ func (r *report) judge(roles []data.Role) func(row int) *model.Model {
 // only inputs, so this is how changed targets show.
 func (r *report) scoresOtherwise(g *group) bool {
 	then, name := r.Model.Summary.Final[g.part], r.keenMetric().Name
+	if r.copies > 0 && (g.part == model.TestPart || g.part == seenPart) {
+		return false // training scored these two as one
+	}
 	if then["rows"] != g.scores["rows"] {
 		return g.part != model.TrainPart // an ensemble that was trained further holds some of these out
 	}
@@ -148,65 +154,4 @@ func (r *report) scoresOtherwise(g *group) bool {
 		return false // the fingerprint has the first repeat's folds only
 	}
 	return math.Abs(then[name]-g.scores[name]) > 1e-4*math.Abs(then[name])+1e-6
-}
-
-func (r *report) countTwins() error {
-	g := r.shown
-	if g.trainedOn() || g.part == newPart {
-		return nil
-	}
-	// With one row twice it is no longer the training table, so that rows are matched by their inputs.
-	roles, _, err := r.Model.Fingerprint.Match(r.Model.Encoding.Schema, pick(r.Table, slices.Concat(g.rows, g.rows[:1])))
-	if err != nil {
-		return err
-	}
-	for _, role := range roles[:len(g.rows)] {
-		if role == data.Trained || role > data.Trained && g.part != model.OutOfFoldPart {
-			r.twins++
-		}
-	}
-	return nil
-}
-
-// evaluate scores each row by its judge.
-func (r *report) evaluate(ctx context.Context, t *data.Table, rows []int, judge func(row int) *model.Model) (*model.Evaluation, error) {
-	var judges []*model.Model
-	shares := map[*model.Model][]int{}
-	for _, row := range rows {
-		m := judge(row)
-		if shares[m] == nil {
-			judges = append(judges, m)
-		}
-		shares[m] = append(shares[m], row)
-	}
-	var all *model.Evaluation
-	for _, m := range judges {
-		e, err := m.EvaluateRows(ctx, t, shares[m], r.Threads)
-		if err != nil {
-			return nil, err
-		}
-		all = join(all, e)
-	}
-	return all, nil
-}
-
-// join adds e's rows to those of all, which may be nil. It leaves the loss, which no picture shows.
-func join(all, e *model.Evaluation) *model.Evaluation {
-	if all == nil {
-		return e
-	}
-	renumbered := make([]int, len(e.Labels)) // each numbers the classes unknown to the model in its own way
-	for class, label := range e.Labels {
-		renumbered[class] = slices.Index(all.Labels, label)
-		if renumbered[class] < 0 {
-			renumbered[class], all.Labels = len(all.Labels), append(all.Labels, label)
-		}
-	}
-	for _, class := range e.TrueClasses {
-		all.TrueClasses = append(all.TrueClasses, renumbered[class])
-	}
-	all.Rows, all.Classes = append(all.Rows, e.Rows...), append(all.Classes, e.Classes...)
-	all.Probabilities = append(all.Probabilities, e.Probabilities...)
-	all.Numbers, all.TrueNumbers = append(all.Numbers, e.Numbers...), append(all.TrueNumbers, e.TrueNumbers...)
-	return all
 }

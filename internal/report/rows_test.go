@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"example.com/nnctl/model"
 )
 
 func TestRowsKeepTheirRoles(t *testing.T) {
@@ -61,6 +63,21 @@ func TestCopiesOfTrainingRowsAreCounted(t *testing.T) {
 		r := scored(t, train(t, spec, table), table)
 		if r.twins != len(r.shown.rows) || len(r.notes()) != 1 {
 			t.Errorf("%d of %s have a twin, with notes %q; want all, and one note", r.twins, r.shown.all(), r.notes())
+		}
+	}
+}
+
+func TestATestFileCannotPassTrainingRowsOff(t *testing.T) {
+	lines := madeUp(200, 1, twoClasses)
+	for _, c := range []struct {
+		fresh, rows int
+		shown       string
+	}{{40, 40, "test"}, {0, 200, "out_of_fold"}} {
+		job := must(model.NewJob(must(model.ParseSpec([]byte("{"+layers(2, softmax)+`, "ensemble": {}}`))), read(t, "a,b,y", lines)))
+		test := read(t, "a,b,y", slices.Concat(lines[:50], madeUp(c.fresh, 2, twoClasses)))
+		r := scored(t, must(job.Run(t.Context(), model.Options{Test: test})), job.Problem.Table)
+		if r.shown.part != c.shown || len(r.shown.rows) != c.rows || r.copies != 50 || !r.original || len(r.notes()) != 1 {
+			t.Errorf("with %d fresh rows it shows %s, with %d copies, the notes %q, and original %t", c.fresh, r.shown.all(), r.copies, r.notes(), r.original)
 		}
 	}
 }

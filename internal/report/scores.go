@@ -19,6 +19,9 @@ func (r *report) tiles() []tile {
 		model.OutOfFoldPart: "each held out by one network", model.TrainPart: "the model trained on them",
 		seenPart: "they match training rows",
 	}[g.part]}}
+	if r.manyTwins() {
+		tiles[0].Detail = grouped(r.twins) + " match a training row"
+	}
 	details := map[string]string{
 		"accuracy": "of rows get the right class", "auc": "0.5 is chance, 1 is perfect", "f1": "the mean over the classes",
 		"rmse": "root mean squared error", "mae": "mean absolute error", "r2": "0 is the mean, 1 is perfect",
@@ -26,7 +29,7 @@ func (r *report) tiles() []tile {
 	if classes := r.Model.Encoding.Classes; len(classes) == 2 {
 		details["f1"] = "for the class " + shorten(classes[1], 20)
 	}
-	if guess, ok := r.Model.Summary.Baseline[g.part][names[0]]; ok && r.original {
+	if guess, ok := r.Model.Summary.Baseline[g.part][names[0]]; ok && r.original && r.copies == 0 {
 		details[names[0]] = wording.Guess(r.Model.Encoding.Task) + ": " + score(names[0], guess)
 	}
 	if len(r.Model.Encoding.Targets) > 1 {
@@ -52,6 +55,10 @@ func (r *report) notes() (notes []string) {
 		notes = append(notes, "Every row here matches one that the model trained on, so new rows may score worse. "+
 			"For a fair picture, report on a table of other rows, or keep some out with data.split.")
 	}
+	if r.copies > 0 {
+		notes = append(notes, fmt.Sprintf("The inputs of %s of the %s also occur in a training row. Only the table of scores at the end of training counts them as test rows.",
+			grouped(r.copies), count(r.Model.Summary.Rows[model.TestPart], "test row")))
+	}
 	if 2*r.twins > len(r.shown.rows) {
 		notes = append(notes, fmt.Sprintf("The inputs of %s of %s also occur in a training row. If those rows are copies, new rows may score worse.",
 			grouped(r.twins), r.shown.all()))
@@ -71,7 +78,7 @@ func (r *report) source() string {
 			text += ", among those of the first repeat"
 		}
 	}
-	if 100*r.twins >= len(r.shown.rows) { // in a large table, a few match by the chance of their hashes
+	if r.manyTwins() {
 		text += fmt.Sprintf(". For %s of them, another row with the same inputs was trained on", grouped(r.twins))
 	}
 	return text + "."
