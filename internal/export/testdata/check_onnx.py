@@ -137,7 +137,7 @@ def check_model_file(path: Path) -> None:
     assert hashlib.sha256(blanked).hexdigest() == metadata["checksum"]
     assert all(re.fullmatch(r"members\.\d+(\.layers\.\d+)+\.\w+", name) for name in shapes)
     layers = json.loads(metadata["spec"])["layers"]
-    dense = [(i, layer["units"]) for i, layer in enumerate(layers) if "units" in layer]
+    dense = [(i, layer["units"]) for i, layer in enumerate(layers) if layer["type"] == "dense"]
     for i, units in dense:
         assert shapes[f"members.0.layers.{i}.weight"][0] == units
         assert shapes[f"members.1.layers.{i}.bias"] == (units,)
