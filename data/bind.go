@@ -12,6 +12,7 @@ type Binding struct {
 
 	width   int
 	columns []boundColumn
+	folds   []uint8 // of each row, from 1, after [Encoding.CrossFit]
 }
 
 type boundColumn struct {
@@ -19,7 +20,7 @@ type boundColumn struct {
 	numbers []float64
 	codes   []int32
 	levels  []int // the feature's level for each code, from -1
-	cross   *crossEffects
+	byFold  []*CategoryCode
 }
 
 // Bind finds the encoding's input columns in a table by name, and checks their values.
@@ -86,7 +87,7 @@ func (b *Binding) Inputs(dst []float32, rows []int) {
 			if c := &b.columns[i]; c.Number != nil {
 				c.putNumbers(dst[c.start:], b.width, tile, &numbers)
 			} else {
-				c.putLabels(dst[c.start:], b.width, tile)
+				c.putLabels(dst[c.start:], b.width, tile, b.folds)
 			}
 		}
 		dst, rows = dst[len(tile)*b.width:], rows[len(tile):]
@@ -108,11 +109,12 @@ func (c *boundColumn) putNumbers(dst []float32, stride int, rows []int, scratch 
 	code.put(dst, stride, scratch[:len(rows)])
 }
 
-func (c *boundColumn) putLabels(dst []float32, stride int, rows []int) {
+func (c *boundColumn) putLabels(dst []float32, stride int, rows []int, folds []uint8) {
 	for i, row := range rows {
-		c.Category.put(dst[i*stride:], c.levels[c.codes[row]+1])
-		if c.cross != nil {
-			c.cross.put(dst[i*stride+c.Category.Hot:], row, c.codes[row])
+		code := c.Category
+		if folds != nil && folds[row] > 0 {
+			code = c.byFold[folds[row]-1]
 		}
+		code.put(dst[i*stride:], c.levels[c.codes[row]+1])
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 const (
 	mostEffects = 16 // targets or classes
-	crossParts  = 10
+	crossFolds  = 5
 )
 
 // An outcome is a target's number, or whether a row is of a class.
@@ -30,49 +30,60 @@ func effects(c *Column, rows []int, of outcome) []float32 {
 	return shrunkShifts(pick(c.Codes, rows), len(c.Levels), outcomes)
 }
 
-// crossEffects stand in for a column's effects in the training rows.
-type crossEffects struct {
-	parts  []int8                  // of each row of the table; -1 if it is no training row
-	shifts [crossParts][][]float32 // for each part, outcome and code: as the other parts have it
+// HasEffects reports whether any input was fitted to the targets. See [CategoryCode].
+func (e *Encoding) HasEffects() bool { return slices.ContainsFunc(e.Features, Feature.hasEffects) }
+
+func (f Feature) hasEffects() bool { return f.Category != nil && len(f.Category.Effects) > 0 }
+
+// Without returns the encoding with its effects fitted again, as if some of the training rows were not there.
+// The problem and the training rows are those of [FitInputs]. Both lists ascend.
+func (e *Encoding) Without(p *Problem, train, some []int) *Encoding {
+	refitted, f, rest := *e, newFitter(p, train), without(train, some)
+	refitted.Features = slices.Clone(e.Features)
+	for i, feature := range e.Features {
+		if !feature.hasEffects() {
+			continue
+		}
+		c, code := p.Table.Columns[p.position(feature.Name)], *feature.Category
+		levels, outcomes := code.levels.findAll(c.Levels), f.telling(c)
+		code.Effects = slices.Clone(code.Effects)
+		for j := range min(len(outcomes), len(code.Effects)) {
+			code.Effects[j] = make([]float32, len(code.Levels))
+			for label, shift := range effects(c, rest, outcomes[j]) {
+				if levels[label] >= 0 && shift != 0 {
+					code.Effects[j][levels[label]] = shift
+				}
+			}
+		}
+		refitted.Features[i].Category = &code
+	}
+	return &refitted
 }
 
 // CrossFit returns the binding to train with. A label's effect holds its own rows' targets, so a network would
-// trust it too much, and score too well on rows that it holds out. Here each training row gets effects
-// fitted without it. The problem and the rows are those of [FitInputs]. With no effects, the result is b.
-func (b *Binding) CrossFit(p *Problem, train []int) *Binding {
-	hasEffects := func(c boundColumn) bool { return c.Category != nil && len(c.Category.Effects) > 0 }
-	if !slices.ContainsFunc(b.columns, hasEffects) {
-		return b
+// trust it too much, and score too well on rows that it holds out. Here the rows of each fold get effects
+// fitted without that fold. With no folds given, it cuts its own.
+func (e *Encoding) CrossFit(p *Problem, train []int, folds []Parts) (*Binding, error) {
+	b, err := e.Bind(p.Table)
+	if err == nil && folds == nil {
+		folds, err = p.Folds(train, min(crossFolds, len(train)), 0)
 	}
-	crossed, f, parts := *b, newFitter(p, train), slices.Repeat([]int8{-1}, p.Table.Len())
-	crossed.columns = slices.Clone(b.columns)
-	for _, row := range train {
-		parts[row] = int8(mix(uint64(row)) % crossParts)
+	if err != nil {
+		return nil, err
 	}
-	for i, bound := range b.columns {
-		if !hasEffects(bound) {
-			continue
+	b.folds = make([]uint8, p.Table.Len())
+	for i, fold := range folds {
+		for _, row := range fold.Validation {
+			b.folds[row] = uint8(i + 1)
 		}
-		c, cross := p.Table.Columns[p.position(bound.Name)], &crossEffects{parts: parts}
-		outcomes := f.telling(c)
-		for part := range int8(crossParts) {
-			others := slices.DeleteFunc(slices.Clone(train), func(row int) bool { return parts[row] == part })
-			for _, o := range outcomes {
-				cross.shifts[part] = append(cross.shifts[part], effects(c, others, o))
-			}
-		}
-		crossed.columns[i].cross = cross
-	}
-	return &crossed
-}
-
-// put overwrites a row's effects, if it is a training row with a label.
-func (e *crossEffects) put(dst []float32, row int, code int32) {
-	if part := e.parts[row]; part >= 0 && code >= 0 {
-		for i, shifts := range e.shifts[part] {
-			dst[i] = shifts[code]
+		features := e.Without(p, train, fold.Validation).Features
+		for j := range b.columns {
+			c := &b.columns[j]
+			same := slices.IndexFunc(features, func(f Feature) bool { return f.Name == c.Name })
+			c.byFold = append(c.byFold, features[same].Category)
 		}
 	}
+	return b, nil
 }
 
 // outcomes returns the targets, or whether a row is of each of the commonest classes.

@@ -35,15 +35,6 @@ func newExamples(e *data.Encoding, t *data.Table, classWeights []float64) (*exam
 	return &examples{table: t, encoding: e, binding: binding, truth: truth, weights: rowWeights(t, truth, classWeights)}, nil
 }
 
-// crossFitted returns the examples to train on, which are e unless a column has effects.
-func (e *examples) crossFitted(p *data.Problem, train []int) *examples {
-	crossed := *e
-	if crossed.binding = e.binding.CrossFit(p, train); crossed.binding == e.binding {
-		return e
-	}
-	return &crossed
-}
-
 // cache encodes the table once, for rows that will be visited many times.
 func (e *examples) cache() {
 	rows, inputs, outputs := e.table.Len(), e.encoding.Width(), e.encoding.Outputs

@@ -113,6 +113,26 @@ func (m *Model) Only(member *Member) *Model {
 	return &only
 }
 
+// HoldingOut returns the member that held out a fold, as it scored that fold in training. Roles tell what
+// each row of the training table was. Unlike [Model.Only], it keeps the fold's targets out of the encoding.
+func (m *Model) HoldingOut(fold int, t *data.Table, roles []data.Role) (*Model, error) {
+	member := m.Only(m.Members[fold])
+	if !m.Encoding.HasEffects() || m.Summary.Further {
+		return member, nil
+	}
+	p, err := m.Encoding.Problem(t, data.Spec{})
+	if err != nil {
+		return nil, err
+	}
+	train := slices.DeleteFunc(slices.Clone(p.Rows), func(row int) bool { return roles[row] < data.Trained })
+	held := slices.DeleteFunc(slices.Clone(train), func(row int) bool {
+		of, ok := roles[row].Fold()
+		return !ok || of != fold
+	})
+	member.Encoding = m.Encoding.Without(p, train, held)
+	return member, nil
+}
+
 // assemble readies the model to predict, once its members and temperature are set.
 func (m *Model) assemble() {
 	var values [][]float32

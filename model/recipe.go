@@ -23,14 +23,14 @@ const (
 
 // A budget is what an effort buys for a table of ordinary size.
 type budget struct {
-	units, depth, folds int
-	length              float64 // multiplies the number of epochs
+	units, folds int
+	length       float64 // multiplies the number of epochs
 }
 
 var budgets = map[Effort]budget{
-	Quick:    {units: 64, depth: 2, folds: 4, length: 0.4},
-	Standard: {units: 128, depth: 2, folds: 6, length: 1},
-	Thorough: {units: 192, depth: 3, folds: 10, length: 1.5},
+	Quick:    {units: 64, folds: 4, length: 0.4},
+	Standard: {units: 128, folds: 6, length: 1},
+	Thorough: {units: 192, folds: 10, length: 1.5},
 }
 
 const (
@@ -43,8 +43,9 @@ const (
 type recipe struct {
 	budget
 	*data.Problem
-	rows             float64 // to train on
-	columns, numeric int
+	rows                    float64 // to train on
+	columns, numeric, depth int
+	errors                  float64 // their usual size at the start, which penalties must keep in proportion to
 }
 
 // withRecipe fills in what a spec without layers leaves open. The result is an ordinary spec.
@@ -52,6 +53,10 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 	r := newRecipe(p, cmp.Or(s.Effort, Standard))
 	r.encode(s.Data)
 	s.Effort, s.Data, s.Layers = "", p.Spec, r.layers()
+	reach, spread := p.Bulk()
+	if s.Loss == nil && spread < 0.25 && s.Data.Scale != data.Unscaled { // a few wild targets would drown the rest
+		s.Loss, r.errors = loss.Huber{Delta: rounded(reach)}, spread
+	}
 	if s.Optimizer == nil {
 		s.Optimizer = &optim.AdamW{LearningRate: 0.1, Moments: optim.Moments{Beta2: 0.95}, WeightDecay: new(r.decay())}
 		s.Training.Groups = append(r.groups(), s.Training.Groups...)
@@ -71,7 +76,7 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 }
 
 func newRecipe(p *data.Problem, effort Effort) *recipe {
-	r := &recipe{budget: budgets[effort], Problem: p, rows: float64(len(p.Rows))}
+	r := &recipe{budget: budgets[effort], Problem: p, errors: 1, depth: 2, rows: float64(len(p.Rows))}
 	if split := p.Spec.Split; split != nil && split.Train > 0 {
 		r.rows = math.Ceil(r.rows * split.Train)
 	}
@@ -99,7 +104,7 @@ func (r *recipe) encode(given data.Spec) {
 	}
 	d.Clip = cmp.Or(d.Clip, 3)
 	// A class says less than a number about where a curve bends, so a few rows of classes get no curves.
-	if bins := int(min(r.rows/20, max(16, min(r.rows/100, 48), math.Sqrt(r.rows)/8), 128)); bins > 1 && r.numeric > 0 && (r.Classes == nil || r.rows >= fewRows) {
+	if bins := int(min(r.rows/20, max(16, r.rows/100), 128)); bins > 1 && r.numeric > 0 && (r.Classes == nil || r.rows >= fewRows) {
 		d.Bins = cmp.Or(d.Bins, bins)
 	}
 }
@@ -125,24 +130,25 @@ func (r *recipe) layers() (layers []layer.Layer) {
 	return append(layers, &layer.Dense{Units: len(r.Classes), Init: layer.Zeros{}}, layer.Softmax{})
 }
 
-// decay is stronger for few rows of classes. A regression may have next to no noise, and needs the freedom.
+// decay is stronger for fewer rows, but less so in a regression, which may have next to no noise.
 func (r *recipe) decay() float64 {
+	most := 0.08
 	if r.Classes == nil {
-		return 0.02
+		most = 0.02
 	}
-	return rounded(min(max(2/math.Sqrt(r.rows), 0.02), 0.08))
+	return rounded(min(2/math.Sqrt(r.rows), most))
 }
 
 // groups has the inputs' factors learn fast, under a penalty that grows with the columns that might
 // be noise. The curves learn slowly unless there are rows enough to place their bends.
 func (r *recipe) groups() []Group {
 	groups := []Group{
-		{Match: "factor", Rate: new(6.0), L1: rounded(3e-4 * float64(min(r.columns, 60)) / math.Sqrt(r.rows+300))},
+		{Match: "factor", Rate: new(6.0), L1: rounded(3e-4 * r.errors * float64(min(r.columns, 60)) / math.Sqrt(r.rows+300))},
 		{Match: "weight", ByFanIn: true},
 		{Match: "bias", Rate: new(0.1), Decay: new(0.0)},
 	}
 	if r.Spec.Bins > 0 {
-		groups = append(groups, Group{Match: "rise", Rate: new(rounded(min(max(r.rows/4000, 0.2), 3)))})
+		groups = append(groups, Group{Match: "rise", Rate: new(rounded(min(max(r.rows/1500, 0.2), 1.2)))})
 	}
 	return groups
 }

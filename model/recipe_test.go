@@ -87,6 +87,14 @@ func TestRecipeLearnsHardTables(t *testing.T) {
 	}
 }
 
+func TestRecipeSeesPastWildTargets(t *testing.T) {
+	clean := law{3, func(x []float64, _ *rand.Rand) float64 { return x[0]*x[1] + x[2] }}
+	wild := law{3, func(x []float64, r *rand.Rand) float64 { return clean.target(x, r) + r.NormFloat64()/r.NormFloat64() }} // Cauchy noise
+	if got := scoresOn(t, train(t, quick(), wild.table(2000, 1)), clean.table(1000, 2))["r2"]; got < 0.7 {
+		t.Errorf("R² is %.3f against the clean target", got)
+	}
+}
+
 func TestRecipeKeepsAClassOfOneRow(t *testing.T) {
 	table := line.table(100, 1)
 	table.Columns[3].Numbers[0] = 2
@@ -130,10 +138,24 @@ func TestRecipeUsesThousandsOfLabels(t *testing.T) {
 	for effect, least := range map[float64]float64{0: -0.02, 1.5: 0.35} { // the best possible R² is 0, and 0.53
 		m := train(t, quick(), shops(5000, 1, effect))
 		claimed, got := m.Summary.Final[model.OutOfFoldPart]["r2"], scoresOn(t, m, shops(5000, 2, effect))["r2"]
+		if again := firstFoldError(t, m, shops(5000, 1, effect)); again < 0.97*m.Summary.Final[model.OutOfFoldPart]["rmse"] {
+			t.Errorf("effect %g: scored again, a fold's RMSE is only %.3f", effect, again)
+		}
 		if t.Log(claimed, got); got < least || claimed > got+0.04 {
 			t.Errorf("effect %g: R² is %.3f out of fold, and %.3f on new rows", effect, claimed, got)
 		}
 	}
+}
+
+func firstFoldError(t *testing.T, m *model.Model, table *data.Table) float64 {
+	var rows []int
+	for row, role := range m.Fingerprint.Roles {
+		if fold, _ := role.Fold(); fold == 0 {
+			rows = append(rows, row)
+		}
+	}
+	member := must(m.HoldingOut(0, table, m.Fingerprint.Roles))
+	return must(member.EvaluateRows(t.Context(), table, rows, 0)).Scores()["rmse"]
 }
 
 // No model can beat a coin on noise. Members that chose their epochs on their own folds would seem to.

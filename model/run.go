@@ -18,7 +18,7 @@ type run struct {
 	options  Options
 	model    *Model
 	examples *examples
-	plain    *examples // as predict sees them; see [data.Binding.CrossFit]
+	plain    *examples // as predict sees them; see [data.Encoding.CrossFit]
 	learners []*learner
 	team     *team.Team // for scoring, while no learner is at work
 }
@@ -37,15 +37,15 @@ func (j *Job) newRun(options Options) (*run, error) {
 	if r.examples, err = newExamples(m.Encoding, j.Problem.Table, m.ClassWeights); err != nil {
 		return nil, err
 	}
-	if r.plain = r.examples; j.from == nil {
-		r.examples = r.plain.crossFitted(j.Problem, j.Parts.Train)
-	}
-	r.examples.cache()
 	m.Notes = slices.Concat(j.splitNotes, r.examples.binding.Tally.Notes())
 	shares, err := j.shares(m.Spec.Ensemble)
 	if err != nil {
 		return nil, err
 	}
+	if err := r.crossFit(shares); err != nil {
+		return nil, err
+	}
+	r.examples.cache()
 	for i, rows := range shares {
 		config := layer.Config{Seed: derive(m.Spec.Seed, i), Threads: options.threads() / len(shares)}
 		l, err := newLearner(m, r.examples, rows, config)
@@ -69,6 +69,21 @@ func (j *Job) newRun(options Options) (*run, error) {
 	}
 	m.assemble()
 	return r, err
+}
+
+// crossFit keeps the training rows' own targets out of their inputs.
+func (r *run) crossFit(shares []data.Parts) (err error) {
+	j, m := r.job, r.model
+	if r.plain = r.examples; j.from != nil || !m.Encoding.HasEffects() {
+		return nil
+	}
+	var folds []data.Parts
+	if e := m.Spec.Ensemble; e != nil {
+		folds = shares[:e.Folds]
+	}
+	r.examples = new(*r.plain)
+	r.examples.binding, err = m.Encoding.CrossFit(j.Problem, j.Parts.Train, folds)
+	return err
 }
 
 // shares returns the rows that each member trains and is validated on.

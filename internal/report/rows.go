@@ -63,6 +63,7 @@ func (r *report) scoreGroups(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	judge := r.judge(roles)
 	rows := map[string][]int{}
 	for _, row := range truth.Rows {
 		part := r.part(roles[row])
@@ -75,7 +76,7 @@ func (r *report) scoreGroups(ctx context.Context) error {
 		if len(rows[part]) == 0 {
 			continue
 		}
-		g := &group{part: part, rows: rows[part], judge: r.judge(roles)}
+		g := &group{part: part, rows: rows[part], judge: judge}
 		if g.Evaluation, err = r.evaluate(ctx, r.Table, g.rows, g.judge); err != nil {
 			return err
 		}
@@ -127,16 +128,21 @@ func (r *report) part(role data.Role) string {
 }
 
 func (r *report) judge(roles []data.Role) func(row int) *model.Model {
-	members := make([]*model.Model, len(r.Model.Members))
+	var members []*model.Model
+	if e := r.Model.Spec.Ensemble; e != nil {
+		for fold := range e.Folds {
+			member, err := r.Model.HoldingOut(fold, r.Table, roles)
+			if err != nil { // it is not the training table, and has a new class or no weights
+				member = r.Model.Only(r.Model.Members[fold])
+			}
+			members = append(members, member)
+		}
+	}
 	return func(row int) *model.Model {
-		fold, held := roles[row].Fold()
-		if !held || fold >= len(members) {
-			return r.Model
+		if fold, held := roles[row].Fold(); held && fold < len(members) {
+			return members[fold]
 		}
-		if members[fold] == nil {
-			members[fold] = r.Model.Only(r.Model.Members[fold])
-		}
-		return members[fold]
+		return r.Model
 	}
 }
 
