@@ -66,7 +66,9 @@ func (e *Encoding) Without(p *Problem, train, some []int) *Encoding {
 func (e *Encoding) CrossFit(p *Problem, train []int, folds []Parts) (*Binding, error) {
 	b, err := e.Bind(p.Table)
 	if err == nil && folds == nil {
-		folds, err = p.Folds(train, min(crossFolds, len(train)), 0)
+		shuffled := *p
+		shuffled.Spec.Split = nil
+		folds, err = shuffled.Folds(train, min(crossFolds, len(train)), 0)
 	}
 	if err != nil {
 		return nil, err

@@ -90,6 +90,15 @@ func (p *Problem) Folds(rows []int, k int, seed uint64) ([]Parts, error) {
 	return folds, err
 }
 
+// Groups returns how many groups the spec's split keeps together, which is the number of rows if it names none.
+func (p *Problem) Groups() int {
+	bundles, _, err := p.bundle(p.Rows, p.manner().Group)
+	if err != nil {
+		return len(p.Rows) // Split reports it
+	}
+	return len(bundles)
+}
+
 func (p *Problem) manner() Split { return *cmp.Or(p.Spec.Split, &Split{}) }
 
 // without returns the rows that are not among some of them. Both lists ascend.

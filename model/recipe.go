@@ -76,10 +76,9 @@ func withRecipe(s Spec, p *data.Problem) Spec {
 }
 
 func newRecipe(p *data.Problem, effort Effort) *recipe {
-	r := &recipe{budget: budgets[effort], Problem: p, errors: 1, depth: 2, rows: float64(len(p.Rows))}
-	if split := p.Spec.Split; split != nil && split.Train > 0 {
-		r.rows = math.Ceil(r.rows * split.Train)
-	}
+	r := &recipe{budget: budgets[effort], Problem: p, errors: 1, depth: 2}
+	share := cmp.Or(cmp.Or(p.Spec.Split, &data.Split{}).Train, 1)
+	r.rows = math.Ceil(float64(len(p.Rows)) * share)
 	for _, field := range p.Schema.With(data.Input) {
 		if r.columns++; field.Kind == data.Numeric || field.Kind == data.Date {
 			r.numeric++
@@ -93,6 +92,7 @@ func newRecipe(p *data.Problem, effort Effort) *recipe {
 	case r.rows >= 5000 && len(r.Classes) >= 10:
 		r.units = r.units * 3 / 2
 	}
+	r.folds = max(min(r.folds, int(float64(p.Groups())*share)), 2)
 	return r
 }
 

@@ -116,6 +116,12 @@ func TestRecipeFitsTinyTablesWhole(t *testing.T) {
 	}
 }
 
+func TestRecipeHasNoMoreFoldsThanGroups(t *testing.T) {
+	if m := train(t, quick("data.split.group=colour"), madeUp(90, 1)); len(m.Members) != 3 {
+		t.Errorf("%d members for 3 groups", len(m.Members))
+	}
+}
+
 func TestRecipeFollowsATrendPastItsRows(t *testing.T) {
 	day := 0.0
 	trend := law{2, func(x []float64, _ *rand.Rand) float64 { day++; x[0] = day; return day/10 + x[1] }}
@@ -149,12 +155,13 @@ func TestRecipeUsesThousandsOfLabels(t *testing.T) {
 
 func firstFoldError(t *testing.T, m *model.Model, table *data.Table) float64 {
 	var rows []int
-	for row, role := range m.Fingerprint.Roles {
+	roles, _, err := m.Fingerprint.Match(m.Encoding.Schema, table)
+	for row, role := range must(roles, err) {
 		if fold, _ := role.Fold(); fold == 0 {
 			rows = append(rows, row)
 		}
 	}
-	member := must(m.HoldingOut(0, table, m.Fingerprint.Roles))
+	member := must(m.HoldingOut(0, table, roles))
 	return must(member.EvaluateRows(t.Context(), table, rows, 0)).Scores()["rmse"]
 }
 
