@@ -80,7 +80,13 @@ func (c call) override(spec model.Spec) (_ model.Spec, err error) {
 // needsRecipe reports whether an assignment reaches into something that the default recipe has yet to supply.
 func needsRecipe(assignment string) bool {
 	path, _, _ := strings.Cut(assignment, "=")
-	return strings.Contains(path, ".") && !strings.HasPrefix(path, "data.")
+	return strings.ContainsAny(path, ".[") && !strings.HasPrefix(path, "data.")
+}
+
+// givesSection reports whether an assignment gives a whole top-level key, which the recipe completes as it would a spec's.
+func givesSection(assignment string) bool {
+	path, value, _ := strings.Cut(assignment, "=")
+	return !strings.ContainsAny(path, ".[") && value != "null"
 }
 
 func setError(err error) error {
@@ -110,7 +116,7 @@ func (c call) job() (*model.Job, error) {
 	}
 	c.note(job.Notes()...)
 	if spec.Layers == nil && c.IsSet("set") {
-		job, err = job.Set(c.StringSlice("set")...)
+		job, err = job.Set(slices.DeleteFunc(slices.Clone(c.StringSlice("set")), givesSection)...)
 	}
 	return job, setError(err)
 }

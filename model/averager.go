@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/internal/team"
 	"example.com/nnctl/layer"
 )
 
@@ -121,13 +122,7 @@ type outputs struct {
 }
 
 // A parallel calls job.Do for each task, on some threads.
-type parallel func(tasks int, job interface{ Do(task, worker int) })
-
-func inTurn(tasks int, job interface{ Do(task, worker int) }) {
-	for task := range tasks {
-		job.Do(task, 0)
-	}
-}
+type parallel func(tasks int, job team.Job)
 
 // taskFunc makes a function a job.
 type taskFunc func(task int)
@@ -142,7 +137,7 @@ func (a *averager) run(ctx context.Context, ex *examples, rows []int, inParallel
 		out.losses = make([]float64, len(rows))
 	}
 	if int64(len(rows))*int64(len(a.members)*len(a.members[0])+rowWork) < sharedWork {
-		inParallel = inTurn
+		inParallel = (*team.Team)(nil).Run // on this goroutine
 	}
 	failures := make([]error, (len(rows)+blockRows-1)/blockRows)
 	inParallel(len(failures), taskFunc(func(task int) {

@@ -24,7 +24,7 @@ func (r *run) calibrate(ctx context.Context) error {
 	for _, l := range r.learners {
 		a := m.averager(1, l.net.Values)
 		a.logits = true
-		out, err := a.run(ctx, r.examples, l.validation, r.inParallel)
+		out, err := a.run(ctx, r.examples, l.validation, r.team.Run)
 		if err != nil {
 			return err
 		}

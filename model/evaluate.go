@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/team"
 )
 
 // An Evaluation sets a model's predictions beside the right answers.
@@ -45,9 +46,9 @@ func (m *Model) EvaluateRows(ctx context.Context, t *data.Table, rows []int, thr
 	if len(scored) == 0 {
 		return nil, fmt.Errorf("%s has no row with a value of %q to score", t.Source, m.Encoding.Targets[0])
 	}
-	inParallel, stop := startThreads(threads)
-	defer stop()
-	e, err := m.all.evaluate(ctx, ex, scored, inParallel)
+	workers := team.New(threads)
+	defer workers.Close()
+	e, err := m.all.evaluate(ctx, ex, scored, workers.Run)
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrDiverged means that the loss or a weight stopped being a finite number.
-var ErrDiverged = errors.New("training diverged")
+var ErrDiverged = errors.New("training diverged; lower optimizer.learning_rate, or scale the data with data.scale")
 
 // A learner is one network in training. It goes an epoch at a time, so that the members of an
 // ensemble keep in step, and a checkpoint can fall between any two epochs.
@@ -206,8 +206,7 @@ func (l *learner) finish() error {
 }
 
 func (l *learner) diverged() error {
-	return fmt.Errorf("%w: the loss is no longer a finite number in epoch %d; lower optimizer.learning_rate, or scale the data with data.scale",
-		ErrDiverged, min(l.history.Epochs+1, l.training.MaxEpochs))
+	return fmt.Errorf("the loss is no longer a finite number in epoch %d: %w", min(l.history.Epochs+1, l.training.MaxEpochs), ErrDiverged)
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -108,7 +108,7 @@ func (m *Model) Mixes(i int) bool {
 // Only returns a model that predicts with one of its members. In an ensemble, Members[i] held out fold i.
 func (m *Model) Only(member *Member) *Model {
 	only := *m
-	only.Members = []*Member{member}
+	only.Members, only.Spec.Ensemble = []*Member{member}, nil
 	only.assemble()
 	return &only
 }

@@ -72,20 +72,15 @@ func (m *Model) PredictTable(ctx context.Context, t *data.Table, threads int) (*
 	if err != nil {
 		return nil, err
 	}
-	inParallel, stop := startThreads(threads)
-	defer stop()
-	out, err := m.all.run(ctx, &examples{table: t, encoding: m.Encoding, binding: binding}, upTo(t.Len()), inParallel)
+	workers := team.New(threads)
+	defer workers.Close()
+	out, err := m.all.run(ctx, &examples{table: t, encoding: m.Encoding, binding: binding}, upTo(t.Len()), workers.Run)
 	if err != nil {
 		return nil, err
 	}
 	p := decode(m.Encoding, out.values)
 	p.Tally = binding.Tally
 	return &p, nil
-}
-
-func startThreads(threads int) (inParallel parallel, stop func()) {
-	t := team.New(threads)
-	return func(tasks int, job interface{ Do(task, worker int) }) { t.Run(tasks, job) }, t.Close
 }
 
 // decode turns a network's outputs into classes or numbers.

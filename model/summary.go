@@ -69,10 +69,10 @@ func (r *run) scoreParts(ctx context.Context, metrics []*Metric) (map[string]Sco
 		case name == OutOfFoldPart:
 			evaluation, err = r.outOfFold(ctx)
 		default:
-			evaluation, err = r.model.all.evaluate(ctx, r.plain, rows, r.inParallel)
+			evaluation, err = r.model.all.evaluate(ctx, r.plain, rows, r.team.Run)
 		}
 		if errors.Is(err, errNotFinite) && name == TrainPart {
-			return nil, fmt.Errorf("%w: %w; lower optimizer.learning_rate, or scale the data with data.scale", ErrDiverged, err)
+			return nil, fmt.Errorf("%w: %w", err, ErrDiverged)
 		} else if err != nil {
 			return nil, err
 		}
@@ -81,15 +81,13 @@ func (r *run) scoreParts(ctx context.Context, metrics []*Metric) (map[string]Sco
 	return scores, nil
 }
 
-func (r *run) inParallel(tasks int, job interface{ Do(task, worker int) }) { r.team.Run(tasks, job) }
-
 // outOfFold evaluates each training row by the members that held it out.
 func (r *run) outOfFold(ctx context.Context) (*Evaluation, error) {
 	m, width := r.model, r.model.Encoding.Outputs
 	rows, members := r.heldOut()
 	all := &outputs{values: make([]float32, len(rows)*width), losses: make([]float64, len(rows))}
 	for _, l := range r.learners {
-		fold, err := m.averager(m.Temperature, l.net.Values).run(ctx, r.examples, l.rows.Validation, r.inParallel)
+		fold, err := m.averager(m.Temperature, l.net.Values).run(ctx, r.examples, l.rows.Validation, r.team.Run)
 		if err != nil {
 			return nil, err
 		}

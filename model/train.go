@@ -96,12 +96,18 @@ func (j *Job) Set(assignments ...string) (*Job, error) {
 	if spec.Effort != "" && j.given.Layers == nil {
 		return j.withEffort(spec.Effort, assignments)
 	}
-	if spec.Layers == nil || !reflect.DeepEqual(spec.Data, j.Spec.Data) || spec.hasStartValues() != j.Spec.hasStartValues() {
+	if spec.Layers == nil {
 		return NewJob(spec, j.table)
 	}
-	changed := *j
-	changed.Spec, changed.changes = spec, slices.Concat(j.changes, assignments)
-	return &changed, nil
+	changed := new(*j)
+	changed.Spec = spec
+	if !reflect.DeepEqual(spec.Data, j.Spec.Data) || spec.hasStartValues() != j.Spec.hasStartValues() {
+		if changed, err = NewJob(spec, j.table); err != nil {
+			return nil, err
+		}
+	}
+	changed.given, changed.changes = j.given, slices.Concat(j.changes, assignments)
+	return changed, nil
 }
 
 // withEffort makes the recipe again, and then all other changes.

@@ -14,7 +14,7 @@ import (
 const spinTime = 200 * time.Microsecond
 
 // Job is work in numbered tasks that may run in any order and at once.
-type Job interface {
+type Job = interface {
 	// Do performs one task. No two tasks of a Run are under way with the same
 	// worker, a number below the team's Size, so it can index scratch memory.
 	Do(task, worker int)

@@ -143,8 +143,7 @@ func (n *network) step(number int, source *source, names *notation, shown bool) 
 }
 
 func diverged(step int) error {
-	return fmt.Errorf("%w: a number is no longer finite in step %d; lower optimizer.learning_rate, or scale the data with data.scale",
-		model.ErrDiverged, step)
+	return fmt.Errorf("a number is no longer finite in step %d: %w", step, model.ErrDiverged)
 }
 
 func describe(m *model.Model, member int) *Trace {
