@@ -83,7 +83,8 @@ def ask_nnctl(program: str, effort: str, split: Split) -> Answers:
         seconds = time.perf_counter() - start
         rows = list(csv.DictReader(io.StringIO(run(split.test, "predict", "--model", model))))
     chances = [{k.removeprefix("probability_"): float(p) for k, p in row.items() if k != "prediction"} for row in rows]
-    return Answers([row["prediction"] for row in rows], chances, seconds)
+    # predict puts a ' before a label that a spreadsheet would run as a formula.
+    return Answers([row["prediction"].removeprefix("'") for row in rows], chances, seconds)
 
 
 def new_peer(name: str, classify: bool) -> Any:
