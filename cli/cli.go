@@ -64,7 +64,11 @@ func Main() {
 // status: 0 done, 1 failed, 2 wrong usage, 130 interrupted by the end of ctx.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	out := bufio.NewWriter(stdout) // it keeps the first error, so printing need not check
-	err := newApp(out, stderr, args).RunContext(ctx, append([]string{"nnctl"}, args...))
+	var results io.Writer = out
+	if isTerminal(stdout) {
+		results = screen{out}
+	}
+	err := newApp(results, stderr, args).RunContext(ctx, append([]string{"nnctl"}, args...))
 	switch err = cmp.Or(err, out.Flush()); {
 	case err == nil:
 		return done

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -133,7 +132,7 @@ func (c call) printJSON(result any) error {
 
 // flush writes the results so far. Run reports a failure.
 func (c call) flush() {
-	if out, ok := c.out.(*bufio.Writer); ok {
+	if out, ok := c.out.(interface{ Flush() error }); ok {
 		_ = out.Flush()
 	}
 }

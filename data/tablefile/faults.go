@@ -35,6 +35,9 @@ func (f *file) fault(c *column, t *tally) error {
 				quote(e.text), d.flag, d.ways[way], other, d.ways[1-way], d.noun)
 		}
 	}
+	if e := t.short.example; e.count > 0 && given == "" && c.yearIsOpen() {
+		return at(e, "%s may start or end with its year, and nothing in the file says which; give %s ymd, dmy or mdy", quote(e.text), d.flag)
+	}
 	if e := t.of(d.either()); e.count > 0 && !slices.Contains(d.ways[:], *d.setting(&c.notation)) {
 		return at(e, "%s can be read as two different %ss, and nothing in the file says which; give %s %s or %[3]s %[5]s",
 			quote(e.text), d.noun, d.flag, d.ways[0], d.ways[1])

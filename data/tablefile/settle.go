@@ -18,7 +18,7 @@ func (f *file) settle(columns []*column) {
 	for _, d := range []*dilemma{decimals, dateOrders} {
 		common := commonWay(columns, d)
 		for _, c := range columns {
-			way := cmp.Or(*d.setting(&f.given), c.tally.way(d), common, *d.setting(&c.remembered))
+			way := cmp.Or(*d.setting(&f.given), c.way(d), common, *d.setting(&c.remembered))
 			if way == "" && d == decimals && f.format.Separator == "comma" && c.pointIsLikely() {
 				way = value.Point
 			}
@@ -85,7 +85,7 @@ func (c *column) content() *dilemma {
 // commonWay returns the way of writing that the columns prove, or "" if they prove none or disagree.
 func commonWay(columns []*column, d *dilemma) (common string) {
 	for _, c := range columns {
-		switch way := c.tally.way(d); {
+		switch way := c.way(d); {
 		case c.holds != d || way == "":
 		case common != "" && common != way:
 			return ""
@@ -99,12 +99,16 @@ func commonWay(columns []*column, d *dilemma) (common string) {
 // open reports whether some of the tallied cells have two readings, and the column itself does not say which.
 func (f *file) open(c *column, t *tally) bool {
 	d := c.holds
-	return d != nil && t.counts[d.either()] > 0 && *d.setting(&f.given) == "" && c.tally.way(d) == ""
+	if d == nil || *d.setting(&f.given) != "" {
+		return false
+	}
+	return t.counts[d.either()] > 0 && c.way(d) == "" || t.short.count > 0 && !c.tally.short.ruledOut
 }
 
 // misread reports whether the column must be read again, after it was read in an earlier way.
 func (c *column) misread(earlier reading) bool {
 	d := c.holds
 	return d != earlier.holds ||
+		d == dateOrders && (c.notation.DateOrder == value.YMD) != (earlier.notation.DateOrder == value.YMD) ||
 		d != nil && c.tally.counts[d.either()] > 0 && (*d.setting(&c.notation) == d.ways[1]) != (*d.setting(&earlier.notation) == d.ways[1])
 }

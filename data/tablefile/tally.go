@@ -15,6 +15,7 @@ type tally struct {
 	firsts [shapes]*example
 	// openComma says that a number with two readings had a comma, as 1,234 has.
 	openComma bool
+	short     shortDates
 	// Of a workbook's numbers, the largest that is stored as such, and the decimals that are stored as text.
 	largestStored float64
 	written       magnitude
@@ -60,6 +61,9 @@ func (m magnitude) size() float64 { return math.Exp2(float64(m.sum) / float64(m.
 
 func (t *tally) add(s shape, line int, c grid.Cell) {
 	t.openComma = t.openComma || s == eitherNumber && strings.Contains(c.Text, ",")
+	if s >= date && c.Type == grid.Text {
+		t.short.add(s, line, c.Text)
+	}
 	if t.counts[s]++; t.firsts[s] == nil && s != missing {
 		t.firsts[s] = &example{line: line, text: strings.Clone(strings.TrimSpace(c.String()))}
 	}
@@ -80,6 +84,7 @@ func (t *tally) join(later *tally) {
 		}
 	}
 	t.openComma = t.openComma || later.openComma
+	t.short.join(later.short)
 	t.largestStored, t.written = max(t.largestStored, later.largestStored), t.written.plus(later.written)
 }
 

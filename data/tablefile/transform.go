@@ -55,7 +55,7 @@ func Transform(ctx context.Context, from Source, to Destination, header []string
 	if err != nil {
 		return Summary{}, err
 	}
-	err = to.write(append(s.keptNames, header...), func(format emit.Format, w io.Writer) error {
+	err = to.write(s.headerWith(header), func(format emit.Format, w io.Writer) error {
 		left, err := f.scan(ctx, func() worker { return s.newTransformer(work, format, w) })
 		f.noteLeftovers(left)
 		return err
@@ -99,7 +99,9 @@ func newStream(ctx context.Context, f *file, from Source) (*stream, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--keep: %w", err)
 		}
-		s.kept, s.keptNames = append(s.kept, f.places[i]), append(s.keptNames, f.names[i])
+		if !slices.Contains(s.kept, f.places[i]) {
+			s.kept, s.keptNames = append(s.kept, f.places[i]), append(s.keptNames, f.names[i])
+		}
 	}
 	s.decided = sync.OnceValues(func() ([]*column, error) {
 		copies, byPlace := make([]*column, len(all)), map[int]*column{}
@@ -116,6 +118,21 @@ func newStream(ctx context.Context, f *file, from Source) (*stream, error) {
 		return decided, err
 	})
 	return s, nil
+}
+
+// headerWith puts the kept columns' names before the given ones, which none of them may repeat.
+func (s *stream) headerWith(header []string) []string {
+	names := slices.Concat(s.keptNames, header)
+	for i, name := range s.keptNames {
+		fresh := name
+		for slices.Contains(header, fresh) || fresh != name && slices.Contains(names, fresh) {
+			fresh = "kept_" + fresh
+		}
+		if names[i] = fresh; fresh != name {
+			s.note("the kept column %s is written as %s", quote(name), quote(fresh))
+		}
+	}
+	return names
 }
 
 func (s *stream) summary() Summary {

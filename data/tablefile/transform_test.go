@@ -86,6 +86,10 @@ func TestKeptCellsComeThrough(t *testing.T) {
 	if err != nil || got != want {
 		t.Errorf("%v\n got %q\nwant %q", err, got, want)
 	}
+	got, err = transformText(t, "x;kept_x;zip;Größe\n1;2;a;3\n", "x", "kept_x", "1")
+	if want := "kept_kept_x,kept_x,x,label\n1,2,3,a\n"; err != nil || got != want {
+		t.Errorf("%v\n got %q\nwant %q", err, got, want)
+	}
 	_, err = transformText(t, "zip;Größe\na;1\n", "zap")
 	wantIn(t, err, "--keep", `did you mean "zip"`)
 }

@@ -2,6 +2,8 @@ package value
 
 import "strings"
 
+const secondsPerDay = 24 * 60 * 60
+
 // cutClock splits s before its time of day, if it has one.
 func cutClock(s string) (day, clock string) {
 	start := strings.IndexByte(s, ':')
@@ -14,11 +16,21 @@ func cutClock(s string) (day, clock string) {
 	return strings.TrimRight(s[:start], "T ,"), s[start:]
 }
 
+// days reads a time of day or a duration as a spreadsheet stores it, so 06:00 is 0.25.
+func days(s string) (float64, bool) {
+	mostHours := 24
+	if strings.Count(s, ":") == 2 { // 36:15 could be minutes and seconds
+		mostHours = 9999
+	}
+	seconds, ok := readClock(s, mostHours)
+	return seconds / secondsPerDay, ok
+}
+
 // readClock reads a time such as 9:05 PM or 21:05:00.25+01:00, in seconds from midnight UTC.
-func readClock(s string) (float64, bool) {
+func readClock(s string, mostHours int) (float64, bool) {
 	n := digits(s)
 	minutes, rest, ok := cutSixtieths(s[n:])
-	if n == 0 || n > 2 || !ok {
+	if n == 0 || n > 4 || !ok {
 		return 0, false
 	}
 	hours := number(s[:n]).value
@@ -38,7 +50,7 @@ func readClock(s string) (float64, bool) {
 		}
 	}
 	offset, ok := readZone(rest)
-	return float64((hours*60+minutes-offset)*60+seconds) + fraction, ok && hours <= 24
+	return float64((hours*60+minutes-offset)*60+seconds) + fraction, ok && hours <= mostHours
 }
 
 // cutSixtieths reads a colon and two digits.

@@ -14,8 +14,8 @@ const (
 	YMD = "ymd"
 )
 
-// Date reads a date with or without a time, in Unix seconds. A time with no zone is in UTC, and a time alone
-// falls on 1 January 1970. The order settles only dates such as 03/04/2020; with none, those are refused.
+// Date reads a date with or without a time, in Unix seconds. A time with no zone is in UTC.
+// The order settles only dates such as 03/04/2020; with none, those are refused.
 func Date(s, order string) (unixSeconds float64, ok bool) {
 	s = narrow(Trim(s))
 	if len(s) < 4 || len(s) > 64 {
@@ -23,8 +23,8 @@ func Date(s, order string) (unixSeconds float64, ok bool) {
 	}
 	day, clock := cutClock(s)
 	if clock != "" {
-		if unixSeconds, ok = readClock(clock); !ok || day == "" {
-			return unixSeconds, ok
+		if unixSeconds, ok = readClock(clock, 24); !ok {
+			return 0, false
 		}
 	}
 	parts, ok := splitDay(day)
@@ -35,10 +35,22 @@ func Date(s, order string) (unixSeconds float64, ok bool) {
 	return midnight + unixSeconds, ok
 }
 
+// YearFirst reports whether s reads as a date with a two-digit year at its start, as 20-01-13 does,
+// and returns the numbers at its two ends.
+func YearFirst(s string) (year, day int, ok bool) {
+	if s = Trim(s); digits(s) != 2 {
+		return 0, 0, false
+	}
+	s, _ = cutClock(s)
+	d, _ := splitDay(s)
+	_, ok = calendar(d.numbers[0], d.numbers[1], d.numbers[2])
+	return d.numbers[0].value, d.numbers[2].value, ok
+}
+
 // AppendDate appends Unix seconds as an ISO date, with the time if it is not midnight.
 func AppendDate(text []byte, unixSeconds float64) []byte {
 	layout := "2006-01-02 15:04:05.999"
-	if math.Mod(unixSeconds, 24*60*60) == 0 {
+	if math.Mod(unixSeconds, secondsPerDay) == 0 {
 		layout = time.DateOnly
 	}
 	return time.UnixMilli(int64(math.Round(unixSeconds*1000))).UTC().AppendFormat(text, layout)
@@ -134,6 +146,8 @@ func (d dayParts) midnight(order string) (float64, bool) {
 		return calendar(b, named, a)
 	case d.month == 0 && d.count == 2 && a.digits == 4:
 		return calendar(a, b, first)
+	case d.month == 0 && d.count == 2 && a.digits == 2 && b.digits == 4:
+		return calendar(b, a, first)
 	case d.month > 0 || d.count < 3:
 		return 0, false
 	case a.digits == 4 || order == YMD:

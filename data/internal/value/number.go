@@ -14,7 +14,7 @@ const (
 )
 
 // Number reads a finite number with the given decimal mark, exactly as strconv would. It allows thousands marks,
-// a currency sign, a percent sign (45% is 0.45) and an accountant's brackets.
+// a currency sign, a percent sign (45% is 0.45) and an accountant's brackets. A time such as 06:00 is a number of days.
 // With no mark given, a point is decimal, and a comma is taken where it has only one reading.
 func Number(s, decimal string) (float64, bool) {
 	switch decimal {
@@ -45,6 +45,9 @@ func marked(s string, mark byte) (float64, bool) {
 	s = narrow(Trim(s))
 	if v, ok := Bare(s, mark); ok {
 		return v, true
+	}
+	if strings.Contains(s, ":") {
+		return days(s)
 	}
 	body, negative, percent := undress(s)
 	if body == "" || !isDigit(body[0]) && body[0] != mark {
