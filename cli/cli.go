@@ -63,6 +63,7 @@ func Main() {
 // Run runs one command, such as {"eval", "--model", "m", "--data", "d.csv"}, and returns its exit
 // status: 0 done, 1 failed, 2 wrong usage, 130 interrupted by the end of ctx.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	defer debug.SetGCPercent(gcPercent())
 	out := bufio.NewWriter(stdout) // it keeps the first error, so printing need not check
 	var results io.Writer = out
 	if isTerminal(stdout) {

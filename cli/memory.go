@@ -8,6 +8,13 @@ import (
 	"example.com/nnctl/data/tablefile"
 )
 
+// gcPercent returns the collector's setting, which readLean changes for the rest of a command.
+func gcPercent() int {
+	percent := debug.SetGCPercent(100)
+	debug.SetGCPercent(percent)
+	return percent
+}
+
 // readLean reads a table that will stay in memory, and keeps the garbage beside it small. Go would let garbage
 // grow to the size of the table, but a table has few pointers, so collecting more often costs little.
 func readLean(ctx context.Context, path string, format data.Format, schema data.Schema) (*data.Table, error) {

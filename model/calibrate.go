@@ -18,8 +18,12 @@ const averagingBlur = 0.12
 func (r *run) calibrate(ctx context.Context) error {
 	m := r.model
 	classes := len(m.Encoding.Classes)
-	var logits []float32 // a row for each validation row, less the true class's logit
-	var weights []float64
+	rows := 0
+	for _, l := range r.learners {
+		rows += len(l.validation)
+	}
+	logits := make([]float32, 0, rows*classes) // a row for each validation row, less the true class's logit
+	weights := make([]float64, 0, rows)
 	var rivals float64 // the weighted sum of the largest such logit of a wrong class
 	for _, l := range r.learners {
 		a := m.averager(1, l.net.Values)

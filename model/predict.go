@@ -83,7 +83,7 @@ func (m *Model) PredictTable(ctx context.Context, t *data.Table, threads int) (*
 	return &p, nil
 }
 
-// decode turns a network's outputs into classes or numbers.
+// decode turns a network's outputs into classes or numbers, and may overwrite them.
 func decode(e *data.Encoding, outputs []float32) Predictions {
 	if e.Task == data.Regression {
 		numbers := make([]float64, len(outputs))
@@ -95,7 +95,10 @@ func decode(e *data.Encoding, outputs []float32) Predictions {
 		return Predictions{Numbers: numbers}
 	}
 	rows, classes := len(outputs)/e.Outputs, len(e.Classes)
-	p := Predictions{Classes: make([]int, rows), Probabilities: make([]float32, rows*classes)}
+	p := Predictions{Classes: make([]int, rows), Probabilities: outputs}
+	if e.Outputs != classes {
+		p.Probabilities = make([]float32, rows*classes)
+	}
 	for r := range rows {
 		p.Classes[r] = classify(p.Probabilities[r*classes:][:classes], outputs[r*e.Outputs:][:e.Outputs])
 	}
@@ -112,10 +115,10 @@ func classify(probabilities, output []float32) (class int) {
 		}
 		return 0
 	}
-	var sum float32
+	sum, largest := float32(0), output[0]
 	for i, y := range output {
-		if y > output[class] {
-			class = i
+		if y > largest {
+			class, largest = i, y
 		}
 		probabilities[i] = min(max(y, 0), 1)
 		sum += probabilities[i]

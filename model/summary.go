@@ -29,8 +29,8 @@ func (r *run) parts() map[string][]int {
 }
 
 // heldOut returns the rows that some member is validated on, and for each row of the table by how many.
-func (r *run) heldOut() (rows, members []int) {
-	members = make([]int, r.examples.table.Len())
+func (r *run) heldOut() (rows []int, members []int32) {
+	members = make([]int32, r.examples.table.Len())
 	for _, l := range r.learners {
 		for _, row := range l.rows.Validation {
 			members[row]++

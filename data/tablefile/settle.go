@@ -18,11 +18,7 @@ func (f *file) settle(columns []*column) {
 	for _, d := range []*dilemma{decimals, dateOrders} {
 		common := commonWay(columns, d)
 		for _, c := range columns {
-			way := cmp.Or(*d.setting(&f.given), c.way(d), common, *d.setting(&c.remembered))
-			if way == "" && d == decimals && f.format.Separator == "comma" && c.pointIsLikely() {
-				way = value.Point
-			}
-			*d.setting(&c.notation) = way
+			*d.setting(&c.notation) = cmp.Or(*d.setting(&f.given), c.way(d), common, f.likelyWay(c, d))
 		}
 	}
 	for _, c := range columns {
@@ -51,9 +47,18 @@ func (f *file) resettle(all, wanted []*column) (misread []*column) {
 	return misread
 }
 
-// pointIsLikely reports whether the column has 1.234 rather than 1,234. Where commas separate cells, and nothing
-// shows a decimal comma, that point is decimal.
-func (c *column) pointIsLikely() bool { return c.tally.counts[eitherNumber] > 0 && !c.tally.openComma }
+// likelyWay returns the way to read a column that no cell of the file decides, or "". That is the model's, but where
+// commas separate the cells, 1.234 has a decimal point. If the two disagree, it could be either.
+func (f *file) likelyWay(c *column, d *dilemma) string {
+	remembered := *d.setting(&c.remembered)
+	switch {
+	case d != decimals || f.format.Separator != "comma" || c.tally.counts[eitherNumber] == 0 || c.tally.openComma:
+		return remembered
+	case remembered == value.Comma && f.width > 1:
+		return ""
+	}
+	return cmp.Or(remembered, value.Point)
+}
 
 // content returns whether the column holds numbers or dates, or nil for labels.
 func (c *column) content() *dilemma {

@@ -22,6 +22,8 @@ func TestReadAs(t *testing.T) {
 		"y,extra, ZIP ,Gro\u0308ße\n1,x,007,2.5\n": "Größe: 2.5 | zip: 007 | y: 1",
 		"Title\nGröße;zip\n1.234;a\n":              "Größe: 1234 | zip: a",
 		"Größe;zip;other\n1.234;a;0.5\n":           "Größe: 1.234 | zip: a",
+		"Größe,zip\n1.234,a\n":                     "give --decimal point or --decimal comma",
+		"Größe,zip\n\"1,234\",a\n":                 "Größe: 1.234 | zip: a",
 		"k,2.5,a,1\n":                              "Größe: 2.5 | zip: a | y: 1",
 		"k,2.5,a\n":                                "Größe: 2.5 | zip: a",
 		"k,2.5,\n":                                 "Größe: 2.5 | zip: _",
