@@ -86,6 +86,15 @@ func TestDamageByASpreadsheetIsPointedOut(t *testing.T) {
 	}
 }
 
+func TestSwappedDatesArePointedOut(t *testing.T) {
+	march := func(day int) time.Time { return time.Date(2020, 3, day, 0, 0, 0, 0, time.UTC) }
+	rows := [][]any{{"a", "b"}, {march(4), march(4)}, {"25/04/2020", "25/04/2020"}, {march(5), march(15)}}
+	table := readPath(t, writeBook(t, sheet{"S", rows}), data.Format{})
+	if wantIn(t, table.Columns[0].Notes, "day and month swapped", `"25/04/2020" in row 3`); table.Columns[1].Notes != nil {
+		t.Error(table.Columns[1].Notes)
+	}
+}
+
 func TestFormulaWithoutItsResultIsAFault(t *testing.T) {
 	book := excelize.NewFile()
 	err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]any{"a", "b"}), book.SetCellValue("Sheet1", "A2", 1), book.SetCellFormula("Sheet1", "B2", "A2*2"))

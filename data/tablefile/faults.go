@@ -80,6 +80,10 @@ func (c *column) notes() (notes []string) {
 		note("a spreadsheet seems to have damaged it: decimals kept as text (%s) mix with numbers as large as %g, "+
 			"which probably lost their decimal mark; import the source file again", t.among(pointNumber, eitherNumber), t.largestStored)
 	}
+	if e := t.among(dayFirst, monthFirst); c.holds == dateOrders && e.count > 0 && t.swappable > 0 && e.count+t.swappable == t.values(dateOrders) {
+		note("a spreadsheet seems to have damaged it: dates with a day above 12 are kept as text (%s), "+
+			"so the others probably had day and month swapped; import the source file again", e)
+	}
 	if d := c.holds; d != nil && t.counts[d.either()] > 0 && t.way(d) == "" && *d.setting(&c.notation) != "" &&
 		(d != decimals || c.notation.Decimal != value.Point || t.openComma) {
 		note("%s has two readings, and is read as with %s %s", t.of(d.either()), d.flag, *d.setting(&c.notation))

@@ -18,6 +18,7 @@ type top struct {
 	width   int         // cells in a usual row of text
 	typical int         // filled cells in a usual row
 	valued  []bool      // whether each column holds numbers or dates
+	dated   []bool      // whether it has dates
 	remarks []string
 }
 
@@ -56,9 +57,10 @@ func (t *top) findValued() {
 	for i := 0; i < len(lower); i += 1 + len(lower)/16 {
 		r := lower[i]
 		votes = append(votes, make([]int, max(r.count-len(votes), 0))...)
+		t.dated = append(t.dated, make([]bool, len(votes)-len(t.dated))...)
 		for at := range r.count {
 			if s := t.shape(r, at); s.isValue() {
-				votes[at] += 2
+				votes[at], t.dated[at] = votes[at]+2, t.dated[at] || s.isDate()
 			} else if s == word && t.fills[r.line] > min(1, t.typical-1) {
 				votes[at]--
 			}
@@ -118,16 +120,25 @@ func (t *top) wide(r row) bool {
 	return 2*n > t.typical && (!t.isText() || r.count >= t.width-1)
 }
 
-// evidence counts the words and the values that a row has in the columns of values.
+// evidence counts the words and the values that a row has in the columns of values. Dates above numbers count
+// as words, but for a single one, such as a title has.
 func (t *top) evidence(r row) (words, values int) {
+	dates := 0
 	for at, valued := range t.valued {
-		if s := t.shape(r, at); valued && s.isValue() {
-			values++
-		} else if valued && (s == word || s == dash) {
+		switch s := t.shape(r, at); {
+		case !valued:
+		case s == word || s == dash:
 			words++
+		case s.isDate() && !t.dated[at]:
+			dates++
+		case s.isValue():
+			values++
 		}
 	}
-	return words, values
+	if dates > 1 {
+		return words + dates, values
+	}
+	return words, values + dates
 }
 
 // mostTitles is how many rows may stand above a header.

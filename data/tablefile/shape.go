@@ -36,6 +36,7 @@ const (
 
 func (s shape) isValue() bool  { return s >= number }
 func (s shape) isNumber() bool { return s >= number && s < date }
+func (s shape) isDate() bool   { return s >= date }
 
 func (b *block) shape(r row, at int) shape {
 	s, _ := classify(b.cell(r, at), data.Notation{})

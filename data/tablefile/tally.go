@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"example.com/nnctl/data/internal/grid"
 )
@@ -19,6 +20,8 @@ type tally struct {
 	// Of a workbook's numbers, the largest that is stored as such, and the decimals that are stored as text.
 	largestStored float64
 	written       magnitude
+	// swappable counts the stored dates whose day could be a month.
+	swappable int
 }
 
 // An example is the first of some cells or rows, and their number.
@@ -61,7 +64,10 @@ func (m magnitude) size() float64 { return math.Exp2(float64(m.sum) / float64(m.
 
 func (t *tally) add(s shape, line int, c grid.Cell) {
 	t.openComma = t.openComma || s == eitherNumber && strings.Contains(c.Text, ",")
-	if s >= date && c.Type == grid.Text {
+	switch {
+	case c.Type == grid.Date && time.Unix(int64(c.Number), 0).UTC().Day() <= 12:
+		t.swappable++
+	case s.isDate() && c.Type == grid.Text:
 		t.short.add(s, line, c.Text)
 	}
 	if t.counts[s]++; t.firsts[s] == nil && s != missing {
@@ -85,6 +91,7 @@ func (t *tally) join(later *tally) {
 	}
 	t.openComma = t.openComma || later.openComma
 	t.short.join(later.short)
+	t.swappable += later.swappable
 	t.largestStored, t.written = max(t.largestStored, later.largestStored), t.written.plus(later.written)
 }
 
