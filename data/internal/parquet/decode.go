@@ -49,6 +49,9 @@ func newDecoder(t parquet.Type, element *format.SchemaElement) decoder {
 		perDay := float64(24 * time.Hour / meaning.Unit.Value.Duration())
 		return func(v parquet.Value) grid.Cell { return number(float64(signed(v)) / perDay) }
 	case *format.Float16Type:
+		if t.Kind() != parquet.FixedLenByteArray { // Only damage does that, and the values then point nowhere.
+			break
+		}
 		return func(v parquet.Value) grid.Cell {
 			return single(float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray())).Float32())
 		}
