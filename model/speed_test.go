@@ -68,9 +68,10 @@ func TestAStepAllocatesNothing(t *testing.T) {
 		for name, spec := range withEachPart(t, batch) {
 			allocations := func(steps int) float64 {
 				l := learnerFor(t, spec, partWidths, 20+steps*batch)
-				return testing.AllocsPerRun(25, func() { _, _ = l.train(t.Context()) }) // enough runs to round away a thread's start
+				return testing.AllocsPerRun(2, func() { _, _ = l.train(t.Context()) })
 			}
-			if few, many := allocations(1), allocations(2); many > few {
+			// A thread that starts or parks allocates a little; a step that allocated would add 20.
+			if few, many := allocations(1), allocations(21); many > few+15 {
 				t.Errorf("%s, batch %d: %v allocations in a short epoch, %v in a longer one", name, batch, few, many)
 			}
 		}
