@@ -94,18 +94,24 @@ class Bench:
         files = ["--spec", self.folder / "spec.json", "--data", self.data, "--out", self.model]
         return fastest(self.nnctl, "train", *files, "--set", f"training.max_epochs={epochs}").seconds
 
-    def training_row(self, case: str) -> str:
-        shape, batch = case.split(":")[0], int(case.split(":")[1])
-        rows = 1000 if batch == 1 else max(4096 // batch, 1) * batch
-        self.prepare(shape, batch, rows)
+    def turn(self, shape: str, batch: int, rows: int) -> tuple[float, dict[str, float]]:
+        """Rows a second, of nnctl and of each peer."""
         if batch == 1:
             peers = {"FANN": float(run(Path(os.environ["PEERS"]) / "fann_rate", shape, rows).output)}
         else:
             script = [sys.executable, "bench/peers/train_rate.py"]
             peers = {name: float(run(*script, name, shape, batch, rows).output) for name in ("JAX", "PyTorch")}
+        epochs = max(2, round(max(peers.values()) / rows))  # a second of the fastest peer's
+        return epochs * rows / (self.train_seconds(epochs + 1) - self.train_seconds(1)), peers
+
+    def training_row(self, case: str) -> str:
+        shape, batch = case.split(":")[0], int(case.split(":")[1])
+        rows = 1000 if batch == 1 else max(4096 // batch, 1) * batch
+        self.prepare(shape, batch, rows)
+        # A shared machine changes speed between two timings, so keep the turn with the middle ratio.
+        turns = [self.turn(shape, batch, rows) for _ in range(3)]
+        ours, peers = sorted(turns, key=lambda turn: turn[0] / max(turn[1].values()))[1]
         best = max(peers.values())
-        epochs = max(2, round(2 * best / rows))  # two seconds of the fastest peer's
-        ours = epochs * rows / (self.train_seconds(epochs + 1) - self.train_seconds(1))
         rates = [figure(peers[name] / 1000) if name in peers else "" for name in ("FANN", "JAX", "PyTorch")]
         return f"| {shape} | {batch} | {figure(ours / 1000)} | {' | '.join(rates)} | {ours / best:.2f} |"
 

@@ -8,7 +8,7 @@ func init() { Register("sgd", "gradient descent: w ← w − η · gradient", &S
 type SGD struct {
 	LearningRate float64 `json:"learning_rate" default:"0.001" above:"0" doc:"η, the size of a step"`
 	Momentum     float64 `json:"momentum" min:"0" below:"1" doc:"the share of the last step's direction that is kept"`
-	Nesterov     bool    `json:"nesterov" doc:"look ahead along the momentum"`
+	Nesterov     bool    `json:"nesterov" doc:"look ahead along the momentum, if there is any"`
 	WeightDecay  float64 `json:"weight_decay" min:"0" doc:"adds this times the weight to its gradient"`
 }
 

@@ -42,6 +42,8 @@ func Model(m *model.Model) []string {
 	e, network := m.Encoding, "A "+m.Shape()+" network"
 	if len(m.Members) > 1 {
 		network = fmt.Sprintf("An ensemble of %d %s networks", len(m.Members), m.Shape())
+	} else if inputs := fmt.Sprint(m.Widths[0]); inputs[0] == '8' || inputs == "11" || inputs == "18" {
+		network = "An " + m.Shape() + " network"
 	}
 	task := string(e.Task)
 	if e.Classes != nil {
