@@ -71,7 +71,10 @@ func (c call) override(spec model.Spec) (_ model.Spec, err error) {
 	}
 	assignments := c.StringSlice("set")
 	if spec.Layers == nil {
-		assignments = slices.DeleteFunc(slices.Clone(assignments), needsRecipe)
+		early, err := spec.Set(slices.DeleteFunc(slices.Clone(assignments), needsRecipe)...)
+		if err != nil || early.Layers == nil {
+			return early, setError(err) // the rest waits for the recipe
+		}
 	}
 	spec, err = spec.Set(assignments...)
 	return spec, setError(err)
