@@ -22,7 +22,7 @@ var floors = [][]string{
 	{"data"},
 	{"internal/kernel", "internal/parttest"},
 	{"internal/part"},
-	{"internal/atomicfile", "internal/plain", "internal/safetensors", "internal/suggest", "internal/team"},
+	{"internal/atomicfile", "internal/numeric", "internal/plain", "internal/safetensors", "internal/suggest", "internal/team"},
 }
 
 // place finds the floor and the innermost listed folder of a package.

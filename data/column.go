@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/suggest"
 )
 
@@ -135,7 +136,7 @@ func (c *Column) key(row int) float64 {
 
 // Summary describes a column's numbers, missing ones aside. With a Count of 0, the rest is 0.
 func (c *Column) Summary() Summary {
-	numbers := slices.DeleteFunc(slices.Clone(c.Numbers), func(x float64) bool { return !finite(x) })
+	numbers := slices.DeleteFunc(slices.Clone(c.Numbers), func(x float64) bool { return !numeric.Finite(x) })
 	return summarize(numbers, nil)
 }
 

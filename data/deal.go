@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"example.com/nnctl/internal/plain"
 )
 
 // A bundle is rows that stay together: a group, or a single row.
@@ -30,7 +32,7 @@ func (p *Problem) deal(rows, sizes []int, how Split, seed uint64, firstTrains bo
 	}
 	if !fillEmpty(bundles, sizes, how.Order == FileOrder) {
 		return nil, fmt.Errorf("data.split.group: column %q has %s, too few to give each part one",
-			how.Group, counted(len(bundles), "group"))
+			how.Group, plain.Count(len(bundles), "group"))
 	}
 	partOf, parts := make([]int32, len(bundles)), make([][]int, len(sizes))
 	for _, b := range bundles {

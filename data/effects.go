@@ -3,6 +3,8 @@ package data
 import (
 	"math"
 	"slices"
+
+	"example.com/nnctl/internal/numeric"
 )
 
 const (
@@ -96,7 +98,7 @@ func (f *fitter) outcomes() (outcomes []outcome) {
 		}
 		return outcomes
 	}
-	sizes, classes := make([]int, len(f.Classes)), upTo(len(f.Classes))
+	sizes, classes := make([]int, len(f.Classes)), numeric.UpTo(len(f.Classes))
 	for _, row := range f.train {
 		sizes[max(f.Class(row), 0)]++
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/numeric"
 )
 
 const (
@@ -18,7 +19,7 @@ func (f *fitter) fitCategory(c *Column) *CategoryCode {
 		return f.fitBoolean(c)
 	}
 	counts := c.countsIn(f.train)
-	levels := slices.DeleteFunc(upTo(len(counts)), func(level int) bool { return counts[level] == 0 })
+	levels := slices.DeleteFunc(numeric.UpTo(len(counts)), func(level int) bool { return counts[level] == 0 })
 	slices.SortFunc(levels, func(a, b int) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(c.Levels[a], c.Levels[b])) })
 	levels = levels[:min(len(levels), mostLevels)]
 	own := min(len(levels), f.categories)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/suggest"
 )
 
@@ -106,7 +107,7 @@ func labelOrder(labels []string, decimal string) []int {
 			break
 		}
 	}
-	order := upTo(len(labels))
+	order := numeric.UpTo(len(labels))
 	slices.SortFunc(order, func(a, b int) int {
 		return cmp.Or(cmp.Compare(numbers[a], numbers[b]), cmp.Compare(labels[a], labels[b]))
 	})
@@ -138,7 +139,7 @@ func (s Schema) columns(t *Table, uses ...Use) ([]*Column, error) {
 // positions returns where each field stands among names. A name in another letter case counts if only it fits.
 func (s Schema) positions(names []string) []int {
 	if slices.EqualFunc(s, names, func(f Field, name string) bool { return f.Name == name }) {
-		return upTo(len(s))
+		return numeric.UpTo(len(s))
 	}
 	fields := newMatcher(s.names())
 	positions, loose := slices.Repeat([]int{notFound}, len(s)), map[int]int{}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"example.com/nnctl/internal/numeric"
 )
 
 // A Scale takes x to (x − Center) × Factor.
@@ -14,7 +16,7 @@ type Scale struct {
 
 func (s Scale) apply(x float64) float64 { return (x - s.Center) * s.Factor }
 
-func (s Scale) valid() bool { return finite(s.Center, s.Factor) && s.Factor > 0 }
+func (s Scale) valid() bool { return numeric.Finite(s.Center, s.Factor) && s.Factor > 0 }
 
 // A NumberCode encodes a number, or a date in Unix seconds. A missing x becomes Fill. The inputs are, in order:
 //
@@ -33,10 +35,10 @@ type NumberCode struct {
 }
 
 func (c *NumberCode) prepare() (width int, ok bool) {
-	ok = c.valid() && c.Clip >= 0 && len(c.Edges) != 1 && len(c.Edges) <= maxBins+1 && finite(c.Fill) && c.accepts(c.Fill) &&
+	ok = c.valid() && c.Clip >= 0 && len(c.Edges) != 1 && len(c.Edges) <= maxBins+1 && numeric.Finite(c.Fill) && c.accepts(c.Fill) &&
 		!slices.ContainsFunc(c.Periods, func(period float64) bool { return !(period >= 1) })
 	for i := 1; ok && i < len(c.Edges); i++ {
-		ok = c.Edges[i-1] < c.Edges[i] && finite(c.Edges[i]-c.Edges[0])
+		ok = c.Edges[i-1] < c.Edges[i] && numeric.Finite(c.Edges[i]-c.Edges[0])
 	}
 	return len(c.inputNames("")), ok
 }
@@ -57,7 +59,7 @@ func (c *NumberCode) inputNames(column string) []string {
 
 // accepts reports whether x is a number whose inputs are finite.
 func (c *NumberCode) accepts(x float64) bool {
-	return math.Abs(c.apply(x)) <= math.MaxFloat32 || c.Clip > 0 && finite(x)
+	return math.Abs(c.apply(x)) <= math.MaxFloat32 || c.Clip > 0 && numeric.Finite(x)
 }
 
 // refusal says why x is not accepted.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/plain"
 )
 
 // Row writes the inputs for one row, given by column name. A value is a number of any type, a string, a bool,
@@ -77,7 +78,7 @@ func (e *Encoding) Numbers(dst []float32, numbers []float64) error {
 
 func (e *Encoding) countError(given int) error {
 	return fmt.Errorf("the row has %s, and the model takes %d: %s",
-		counted(given, "value"), len(e.Features), quoted(e.Schema.With(Input).names()))
+		plain.Count(given, "value"), len(e.Features), quoted(e.Schema.With(Input).names()))
 }
 
 // putUsual writes a plain feature's ordinary number without a call, and reports whether that was the case.

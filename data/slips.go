@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/nnctl/internal/plain"
 )
 
 // noteSlips points out labels that differ only as a slip of the hand would make them.
@@ -25,7 +27,7 @@ func (p *Problem) noteSlips() {
 			p.note("column %q: %s look alike and %s", c.Name, p.Table.locate(c, set), fate)
 		}
 		if more := len(sets) - mostNotes; more > 0 {
-			p.note("column %q has %s of labels that look alike", c.Name, counted(more, "more set"))
+			p.note("column %q has %s of labels that look alike", c.Name, plain.Count(more, "more set"))
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"example.com/nnctl/internal/plain"
 )
 
 // Split says how rows are shared out. The shares add up to 1.
@@ -127,7 +129,7 @@ func (s Split) sizes(rows int) ([]int, error) {
 	for i, name := range []string{"training", "validation", "test"} {
 		if shares[i] > 0 && sizes[i] == 0 {
 			return nil, fmt.Errorf("too few rows for the split: a share of %g of %s leaves none for %s; "+
-				"add rows or change data.split", shares[i], counted(rows, "row"), name)
+				"add rows or change data.split", shares[i], plain.Count(rows, "row"), name)
 		}
 	}
 	return sizes, nil

@@ -76,22 +76,9 @@ func mix(h uint64) uint64 {
 	return h ^ h>>31
 }
 
-func finite(numbers ...float64) bool {
-	return !slices.ContainsFunc(numbers, func(x float64) bool { return !(math.Abs(x) <= math.MaxFloat64) })
-}
-
 func indicator(holds bool) float64 {
 	if holds {
 		return 1
 	}
 	return 0
-}
-
-// upTo returns 0 to n-1.
-func upTo(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
 }

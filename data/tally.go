@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/nnctl/internal/plain"
 )
 
 // A Tally counts the cells that a model was not trained for. The tallies of a file's blocks add up.
@@ -74,7 +76,7 @@ func (t Tally) Notes() []string {
 	var notes []string
 	for _, s := range t {
 		words := strings.Replace(causeWords[s.Cause], "%s", " ("+quoted(s.Examples)+")", 1)
-		notes = append(notes, fmt.Sprintf("column %q: %s with %s", s.Column, counted(s.Rows, "row"), words))
+		notes = append(notes, fmt.Sprintf("column %q: %s with %s", s.Column, plain.Count(s.Rows, "row"), words))
 	}
 	return notes
 }
@@ -90,11 +92,4 @@ func quoted(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), len(names)-most)
 	}
 	return strings.Join(words, ", ")
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

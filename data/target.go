@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"example.com/nnctl/internal/numeric"
+	"example.com/nnctl/internal/plain"
 )
 
 // Output describes a network's last layer: its width, and the range of its values, which may be infinite.
@@ -23,7 +26,7 @@ func (e *Encoding) FitTargets(p *Problem, train []int, out Output) error {
 	}
 	if out.Width != len(e.Targets) {
 		return fmt.Errorf("the last layer has %s for %s (%s): give it one for each",
-			counted(out.Width, "unit"), counted(len(e.Targets), "numeric target"), quoted(e.Targets))
+			plain.Count(out.Width, "unit"), plain.Count(len(e.Targets), "numeric target"), quoted(e.Targets))
 	}
 	f := newFitter(p, train)
 	for _, c := range p.targets {
@@ -43,7 +46,7 @@ func (o Output) checkClasses(target string, classes int) error {
 			choice = "1 or "
 		}
 		return fmt.Errorf("the last layer has %s, and the target %q has %d classes: give it %s%d units, or check --target and --task",
-			counted(o.Width, "unit"), target, classes, choice, classes)
+			plain.Count(o.Width, "unit"), target, classes, choice, classes)
 	}
 	if o.Low > 0 || o.High < 1 {
 		return fmt.Errorf("the last layer gives values from %g to %g, and classes need 0 and 1", o.Low, o.High)
@@ -54,7 +57,7 @@ func (o Output) checkClasses(target string, classes int) error {
 func (f *fitter) fitTarget(c *Column, out Output) (Scale, error) {
 	s := f.gather(c)
 	scale := spanning(s.Mean, s.Deviation)
-	switch floor, ceiling := finite(out.Low), finite(out.High); {
+	switch floor, ceiling := numeric.Finite(out.Low), numeric.Finite(out.High); {
 	case f.Spec.Scale == Unscaled:
 		scale = spanning(0, 1)
 		unreachable := func(row int) bool { return c.Numbers[row] < out.Low || c.Numbers[row] > out.High }

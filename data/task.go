@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/plain"
 )
 
 // MaxClasses is the most classes that a target may have.
@@ -41,7 +42,7 @@ func (p *Problem) settleTarget() (err error) {
 	}
 	p.Notes = append(p.Notes, p.Tally.Notes()...)
 	if weightless := p.Table.Len() - len(p.Rows) - p.Tally.rows(); weightless > 0 {
-		p.note("column %q: %s with a weight of 0; left out", p.Spec.Weight, counted(weightless, "row"))
+		p.note("column %q: %s with a weight of 0; left out", p.Spec.Weight, plain.Count(weightless, "row"))
 	}
 	if len(p.Rows) == 0 {
 		return fmt.Errorf("%s has no row to learn from: each lacks its target %s, or has a weight of 0",
@@ -156,7 +157,7 @@ func (p *Problem) inferTask() (task Task, reason string) {
 		task, like = Classification, "codes of classes"
 	}
 	return task, fmt.Sprintf("%q holds %s from %.0f to %.0f, like %s",
-		c.Name, counted(len(values), "whole number"), values[0], values[len(values)-1], like)
+		c.Name, plain.Count(len(values), "whole number"), values[0], values[len(values)-1], like)
 }
 
 var namesAClass = regexp.MustCompile(`(?i)(^|[^a-z])(class|classe|clase|klasse|label|category|type|tipo|species|digit)($|[^a-z])`)

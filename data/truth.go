@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"example.com/nnctl/internal/numeric"
 )
 
 // Truth holds the right answers for the rows of a table.
@@ -38,7 +40,7 @@ func (t *Truth) Weight(row int) float64 { return weightAt(t.Weights, row) }
 
 // newTruth finds the usable rows. The weight column may be nil.
 func newTruth(t *Table, targets []*Column, weight *Column) (Truth, error) {
-	truth := Truth{Rows: upTo(t.Len()), targets: targets}
+	truth := Truth{Rows: numeric.UpTo(t.Len()), targets: targets}
 	for _, c := range targets {
 		if err := t.checkFinite(c); err != nil {
 			return truth, err

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/team"
 	"example.com/nnctl/layer"
 )
@@ -167,7 +168,7 @@ func (a *averager) runBlock(ex *examples, rows []int, output []float32, losses [
 	a.forward(w, b, output, losses)
 	width := a.model.Encoding.Outputs
 	for i, row := range rows {
-		if !allFinite(output[i*width:][:width]) || losses != nil && !isFinite(losses[i]) {
+		if !numeric.Finite(output[i*width:][:width]...) || losses != nil && !numeric.Finite(losses[i]) {
 			return fmt.Errorf("%s: %w", ex.table.Where(row), errNotFinite)
 		}
 	}

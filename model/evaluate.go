@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/team"
 )
 
@@ -124,7 +125,7 @@ func (e *Evaluation) Scores() Scores {
 func (e *Evaluation) score(metrics []*Metric) Scores {
 	scores := Scores{"rows": float64(len(e.Rows)), "loss": e.Loss}
 	for _, m := range metrics {
-		if score := m.of(e); isFinite(score) {
+		if score := m.of(e); numeric.Finite(score) {
 			scores[m.Name] = score
 		}
 	}

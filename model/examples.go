@@ -5,6 +5,7 @@ import (
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/internal/kernel"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/layer"
 )
 
@@ -42,7 +43,7 @@ func (e *examples) cache() {
 		return
 	}
 	e.inputs, e.targets = kernel.Alloc(rows*inputs), make([]float32, rows*outputs)
-	for block := range slices.Chunk(upTo(rows), blockRows) {
+	for block := range slices.Chunk(numeric.UpTo(rows), blockRows) {
 		e.binding.Inputs(e.inputs[block[0]*inputs:][:len(block)*inputs], block)
 	}
 	for i, row := range e.truth.Rows {
@@ -91,12 +92,4 @@ func (e *examples) meanWeight(rows []int) float64 {
 		sum += e.weight(row)
 	}
 	return sum / float64(len(rows))
-}
-
-func upTo(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }

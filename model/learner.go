@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/part"
 	"example.com/nnctl/layer"
 	"example.com/nnctl/optim"
@@ -75,7 +75,7 @@ func (l *learner) epoch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !isFinite(trainLoss) {
+	if !numeric.Finite(trainLoss) {
 		return l.diverged()
 	}
 	if err := l.validate(ctx); err != nil {
@@ -100,7 +100,7 @@ func (l *learner) train(ctx context.Context) (float64, error) {
 	stepsBetweenLooks, untilLook := 1<<20/(len(l.net.Values)*batch.Rows), 0
 	for rows := range slices.Chunk(order, batch.Rows) {
 		if untilLook--; untilLook < 0 {
-			if untilLook = stepsBetweenLooks; ctx.Err() != nil || !isFinite(sum) {
+			if untilLook = stepsBetweenLooks; ctx.Err() != nil || !numeric.Finite(sum) {
 				return sum, ctx.Err()
 			}
 		}
@@ -199,7 +199,7 @@ func (l *learner) finish() error {
 	if l.history.StopReason == "" {
 		l.history.StopReason = Interrupted
 	}
-	if !allFinite(l.net.Values) {
+	if !numeric.Finite(l.net.Values...) {
 		return l.diverged()
 	}
 	return nil
@@ -207,10 +207,4 @@ func (l *learner) finish() error {
 
 func (l *learner) diverged() error {
 	return fmt.Errorf("the loss is no longer a finite number in epoch %d: %w", min(l.history.Epochs+1, l.training.MaxEpochs), ErrDiverged)
-}
-
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
-func allFinite(numbers []float32) bool {
-	return !slices.ContainsFunc(numbers, func(x float32) bool { return !isFinite(float64(x)) })
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/part"
 	"example.com/nnctl/internal/safetensors"
 )
@@ -119,7 +120,7 @@ func (m *Model) restoreMember(i int, tensors map[string]safetensors.Tensor) (*Me
 	for _, p := range net.Params {
 		name := m.tensorName(i, p.Name)
 		t, found := tensors[name]
-		if !found || !slices.Equal(t.Shape, p.Shape) || !allFinite(t.Numbers) {
+		if !found || !slices.Equal(t.Shape, p.Shape) || !numeric.Finite(t.Numbers...) {
 			return nil, fmt.Errorf("tensor %q is not %v finite numbers", name, p.Shape)
 		}
 		for j, x := range t.Numbers {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/team"
 	"example.com/nnctl/layer"
 )
@@ -50,7 +51,7 @@ func (m *Model) PredictInto(p *Prediction, values map[string]any) error {
 	if err := e.Row(layer.Floats(b.Input), values); err != nil {
 		return err
 	}
-	if m.all.forward(w, b, w.output, nil); !allFinite(w.output) {
+	if m.all.forward(w, b, w.output, nil); !numeric.Finite(w.output...) {
 		return errNotFinite
 	}
 	p.Label, p.Probabilities, p.Numbers = "", resized(p.Probabilities, len(e.Classes)), resized(p.Numbers, len(e.TargetScales))
@@ -74,7 +75,7 @@ func (m *Model) PredictTable(ctx context.Context, t *data.Table, threads int) (*
 	}
 	workers := team.New(threads)
 	defer workers.Close()
-	out, err := m.all.run(ctx, &examples{table: t, encoding: m.Encoding, binding: binding}, upTo(t.Len()), workers.Run)
+	out, err := m.all.run(ctx, &examples{table: t, encoding: m.Encoding, binding: binding}, numeric.UpTo(t.Len()), workers.Run)
 	if err != nil {
 		return nil, err
 	}

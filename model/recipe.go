@@ -3,9 +3,9 @@ package model
 import (
 	"cmp"
 	"math"
-	"strconv"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/layer"
 	"example.com/nnctl/loss"
 	"example.com/nnctl/optim"
@@ -180,7 +180,4 @@ func (r *recipe) holdNothingOut(d *data.Spec) {
 }
 
 // rounded keeps two digits, for a spec that reads well.
-func rounded(x float64) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 2, 64), 64)
-	return x
-}
+func rounded(x float64) float64 { return numeric.Rounded(x, 2) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 )
 
 // parts returns the rows of each part that has any.
@@ -36,7 +37,7 @@ func (r *run) heldOut() (rows []int, members []int32) {
 			members[row]++
 		}
 	}
-	return slices.DeleteFunc(upTo(len(members)), func(row int) bool { return members[row] == 0 }), members
+	return slices.DeleteFunc(numeric.UpTo(len(members)), func(row int) bool { return members[row] == 0 }), members
 }
 
 func (r *run) summarise(ctx context.Context) (err error) {

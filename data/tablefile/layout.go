@@ -9,6 +9,7 @@ import (
 
 	"example.com/nnctl/data"
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/numeric"
 )
 
 var (
@@ -44,7 +45,7 @@ type layout struct {
 func (f *file) adopt(head *block, stored []string, schema data.Schema) (err error) {
 	f.head = head
 	if stored != nil {
-		f.layout = layout{named: true, exact: true, places: upTo(len(stored))}
+		f.layout = layout{named: true, exact: true, places: numeric.UpTo(len(stored))}
 		f.setNames(stored)
 		f.format.Header = nil
 		return nil
@@ -105,7 +106,7 @@ func (l *layout) findColumns(head *block, names []string) {
 	l.width, names = width, append(names, make([]string, width-len(names))...)
 	l.places = tablePlaces(names, head.columnFills(width), head.isText() && !l.named)
 	if !l.named && len(l.places) > 0 {
-		l.places = upTo(l.places[len(l.places)-1] + 1)[l.places[0]:]
+		l.places = numeric.UpTo(l.places[len(l.places)-1] + 1)[l.places[0]:]
 	}
 	kept := make([]string, len(l.places))
 	for i, at := range l.places {
@@ -198,12 +199,4 @@ func find(source string, names []string, name string) (int, error) {
 	}
 	c, err := t.Find(name)
 	return slices.Index(t.Columns, c), err
-}
-
-func upTo(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/plain"
 )
 
@@ -44,7 +45,7 @@ var leftOut = [][]data.Use{{}, {data.Target}, {data.Target, data.Weight}, {data.
 func (f *file) matchByPosition(schema data.Schema) ([]int, error) {
 	spans := [][]int{f.places}
 	if !f.named && f.head.isText() {
-		spans = [][]int{upTo(f.width), f.places} // an empty cell at either end is a missing value, if that fits
+		spans = [][]int{numeric.UpTo(f.width), f.places} // an empty cell at either end is a missing value, if that fits
 	}
 	for _, places := range spans {
 		for _, lacking := range leftOut {

@@ -7,6 +7,7 @@ import (
 
 	"example.com/nnctl/data/internal/grid"
 	"example.com/nnctl/data/internal/value"
+	"example.com/nnctl/internal/numeric"
 )
 
 // A piece is a column's numbers or dates within one block.
@@ -96,7 +97,7 @@ func (b *block) storedNumbers(numbers []float64, rows []row, at int, largest *fl
 			return i
 		}
 		c := &b.cells[r.first+at]
-		if c.Type != grid.Number || !isFinite(c.Number) {
+		if c.Type != grid.Number || !numeric.Finite(c.Number) {
 			return i
 		}
 		if numbers[i] = c.Number; math.Abs(c.Number) > *largest {

@@ -3,10 +3,10 @@ package tablefile
 import (
 	"fmt"
 	"io"
-	"math"
 
 	"example.com/nnctl/data/internal/emit"
 	"example.com/nnctl/data/internal/grid"
+	"example.com/nnctl/internal/numeric"
 )
 
 // Rows gathers rows of output, a cell at a time.
@@ -33,7 +33,7 @@ func (r *Rows) Label(text string) {
 
 // Number adds a cell in the shortest form that reads back as x. NaN is an empty cell.
 func (r *Rows) Number(x float64) {
-	if !isFinite(x) {
+	if !numeric.Finite(x) {
 		r.notFinite(x)
 		return
 	}
@@ -42,7 +42,7 @@ func (r *Rows) Number(x float64) {
 
 // Float32 is Number for a value that has only the digits of a float32.
 func (r *Rows) Float32(x float32) {
-	if !isFinite(float64(x)) {
+	if !numeric.Finite(float64(x)) {
 		r.notFinite(float64(x))
 		return
 	}
@@ -125,5 +125,3 @@ func (r *Rows) writeTo(w io.Writer, total int) error {
 	_, err := w.Write(r.text)
 	return err
 }
-
-func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

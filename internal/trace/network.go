@@ -1,12 +1,12 @@
 package trace
 
 import (
-	"math"
 	"reflect"
 	"slices"
 
 	"gorgonia.org/tensor"
 
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/layer"
 	"example.com/nnctl/loss"
 	"example.com/nnctl/model"
@@ -71,11 +71,7 @@ func copies(tensors []*tensor.Dense) (rows [][]float32) {
 }
 
 func (s *snapshot) finite() bool {
-	return finite(s.loss) && finite(s.parameters...) && finite(slices.Concat(s.values...)...) && finite(slices.Concat(s.gradients...)...)
-}
-
-func finite(numbers ...float32) bool {
-	return !slices.ContainsFunc(numbers, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) })
+	return numeric.Finite(s.loss) && numeric.Finite(s.parameters...) && numeric.Finite(slices.Concat(s.values...)...) && numeric.Finite(slices.Concat(s.gradients...)...)
 }
 
 // slopes returns the derivatives of output j of layer i, which its Backward gives for a gradient

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"example.com/nnctl/data"
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/internal/part"
 	"example.com/nnctl/layer"
 	"example.com/nnctl/model"
@@ -133,7 +134,7 @@ func (n *network) step(number int, source *source, names *notation, shown bool) 
 	}
 	n.Update(1)
 	step.ErrorAfter = float32(n.forward())
-	if !finite(step.ErrorAfter) || !finite(n.Values...) {
+	if !numeric.Finite(step.ErrorAfter) || !numeric.Finite(n.Values...) {
 		return step, diverged(number)
 	}
 	if shown {

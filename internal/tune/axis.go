@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/nnctl/internal/numeric"
 )
 
 // An Axis is one setting to vary, and the values to try.
@@ -165,12 +167,7 @@ func (a *Axis) draw(random *rand.Rand) string {
 	if high > low {
 		digits += int(math.Log10(max(math.Abs(x)/(high-low), 1)))
 	}
-	return spell(min(max(rounded(x, digits), low), high), 15)
-}
-
-func rounded(x float64, digits int) float64 {
-	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64)
-	return x
+	return spell(min(max(numeric.Rounded(x, digits), low), high), 15)
 }
 
 // spell writes x in at most so many significant digits.

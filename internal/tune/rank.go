@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"example.com/nnctl/internal/numeric"
 	"example.com/nnctl/model"
 )
 
@@ -83,7 +84,7 @@ func (c *Candidate) unscored() int {
 // compare puts the better scores first. Counts of right answers often tie, and then the log loss decides.
 func (s *Study) compare(a, b model.Scores) int {
 	const digits = 12 // equal counts can sum to means that differ in their last bits
-	return cmp.Or(cmp.Compare(rounded(s.Metric.Cost(a), digits), rounded(s.Metric.Cost(b), digits)), cmp.Compare(a["log_loss"], b["log_loss"]))
+	return cmp.Or(cmp.Compare(numeric.Rounded(s.Metric.Cost(a), digits), numeric.Rounded(s.Metric.Cost(b), digits)), cmp.Compare(a["log_loss"], b["log_loss"]))
 }
 
 func (s *Study) trialsOf(candidate int) []*trial {
