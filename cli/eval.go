@@ -89,12 +89,18 @@ func evalResult(encoding *data.Encoding, e *model.Evaluation, seen int) map[stri
 	} else if len(encoding.Targets) > 1 {
 		targets := map[string]model.Scores{}
 		for i, name := range encoding.Targets {
-			targets[name] = e.Target(i).Scores()
-			delete(targets[name], "loss")
+			targets[name] = targetScores(e, i)
 		}
 		result["targets"] = targets
 	}
 	return result
+}
+
+// targetScores leaves out the loss, which is that of all targets together.
+func targetScores(e *model.Evaluation, target int) model.Scores {
+	scores := e.Target(target).Scores()
+	delete(scores, "loss")
+	return scores
 }
 
 // printScores lists the metrics, with a column for each target if there are several.
@@ -103,8 +109,7 @@ func printScores(c call, encoding *data.Encoding, e *model.Evaluation) {
 	if len(encoding.Targets) > 1 {
 		header := []any{"", "all"}
 		for i, name := range encoding.Targets {
-			header, columns = append(header, name), append(columns, e.Target(i).Scores())
-			delete(columns[i+1], "loss")
+			header, columns = append(header, name), append(columns, targetScores(e, i))
 		}
 		t.Add(header...)
 	}

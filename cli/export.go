@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/nnctl/internal/atomicfile"
@@ -26,7 +27,7 @@ func exportCommand() command {
 func exportModel(c call) error {
 	out := c.String("out")
 	extension := strings.ToLower(filepath.Ext(out))
-	if extension != ".onnx" && extension != ".xlsx" {
+	if !slices.Contains(anExport.endings, extension) {
 		return usagef("--out must end in .onnx or .xlsx, which chooses the format; %q does not", out)
 	}
 	if err := c.checkOutputs(outputs{"out": anExport}); err != nil {

@@ -49,7 +49,7 @@ func inspectModel(c call) error {
 		t.Add(i, l.Type, l.Outputs, l.Parameters)
 	}
 	if c.print(t); small {
-		printWeights(c, m.Encoding.InputNames(), layers)
+		printWeights(c, m, layers)
 	}
 	return nil
 }
@@ -94,7 +94,8 @@ func columnTable(e *data.Encoding) *plain.Table {
 }
 
 // printWeights lists each layer's parameters, with a column for each unit and a row for each input.
-func printWeights(c call, inputs []string, layers []layerView) {
+func printWeights(c call, m *model.Model, layers []layerView) {
+	inputs := m.Encoding.InputNames()
 	for i, l := range layers {
 		t, header := &plain.Table{Align: "l"}, []any{fmt.Sprintf("layer %d, %s", i, l.Type)}
 		var units []string
@@ -108,7 +109,7 @@ func printWeights(c call, inputs []string, layers []layerView) {
 		if len(l.params) > 0 {
 			c.print(t)
 		}
-		if l.Outputs != len(inputs) || slices.ContainsFunc(l.params, func(p *layer.Param) bool { return len(p.Shape) > 1 }) {
+		if m.Mixes(i) {
 			inputs = units
 		}
 	}

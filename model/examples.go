@@ -68,17 +68,6 @@ func (e *examples) fill(inputs, targets []float32, rows []int, width int) {
 	}
 }
 
-func copyRow(dst, matrix []float32, row int) {
-	start := row * len(dst)
-	if len(dst) > 4 {
-		copy(dst, matrix[start:])
-		return
-	}
-	for i := range dst { // for so few, a call would take longer
-		dst[i] = matrix[start+i]
-	}
-}
-
 func (e *examples) weight(row int) float64 {
 	if e.weights == nil {
 		return 1

@@ -42,6 +42,17 @@ func (l *loader) load(b *Batch, rows []int) {
 	l.network.Parallel(l.bands, l)
 }
 
+func copyRow(dst, matrix []float32, row int) {
+	start := row * len(dst)
+	if len(dst) > 4 {
+		copy(dst, matrix[start:])
+		return
+	}
+	for i := range dst { // for so few, a call would take longer
+		dst[i] = matrix[start+i]
+	}
+}
+
 // Do fills one band.
 func (l *loader) Do(band, _ int) {
 	start, end := band*len(l.picks)/l.bands, (band+1)*len(l.picks)/l.bands
